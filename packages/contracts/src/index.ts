@@ -1,0 +1,7 @@
+export * from "./generated/nl/task/v1/task.ts"
+export * from "./generated/nl/task/v1/task_admin_service.ts"
+export * from "./generated/nl/task/v1/task_common_service.ts"
+export * from "./generated/nl/task/v1/transport_task_service.ts"
+export * from "./limits.ts"
+export * from "./reasons.ts"
+export * from "./topics.ts"

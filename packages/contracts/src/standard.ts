@@ -1,0 +1,6 @@
+export { BadRequest, ErrorInfo, RetryInfo } from "./generated/google/rpc/error_details.ts"
+export { Status } from "./generated/google/rpc/status.ts"
+export * from "./generated/grpc/health/v1/health.ts"
+export * from "./generated/grpc/reflection/v1/reflection.ts"
+export { ServerReflectionService as ServerReflectionAlphaService } from "./generated/grpc/reflection/v1alpha/reflection.ts"
+export { imageBase64 } from "./generated/image.ts"
