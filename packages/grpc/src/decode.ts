@@ -1,0 +1,63 @@
+import { type DescMessage, fromJson, type JsonValue, toBinary } from "@bufbuild/protobuf"
+import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire"
+import { Predicate, Result } from "effect"
+import { describeMethod } from "./registry.ts"
+import { type RpcError, rpcError } from "./rpc-error.ts"
+import type { Method } from "./service.ts"
+
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
+
+const attempt = <A>(what: string, read: () => A): Result.Result<A, RpcError> =>
+  Result.try({ try: read, catch: (error) => rpcError("MALFORMED_REQUEST", `${what}: ${messageOf(error)}`) })
+
+/** Reads a request, or failing that, the request without its expendable field. */
+const salvaging = (method: Method, read: () => unknown, readWithout: (field: string) => unknown) =>
+  Result.orElse(attempt("The request cannot be read", read), (error) => {
+    const field = method.expendable
+    if (field === undefined) return Result.fail(error)
+    return attempt("The request cannot be read", () =>
+      Object.assign({}, readWithout(field), { [field]: { dropped: error.message } }),
+    )
+  })
+
+const withoutField = (bytes: Buffer, number: number | undefined) => {
+  const reader = new BinaryReader(bytes)
+  const writer = new BinaryWriter()
+  while (reader.pos < reader.len) {
+    const [field, wireType] = reader.tag()
+    const value = reader.skip(wireType, field)
+    if (field !== number) writer.tag(field, wireType).raw(value)
+  }
+  return Buffer.from(writer.finish())
+}
+
+export const decodeBinary = (method: Method, bytes: Buffer): Result.Result<unknown, RpcError> => {
+  const { path, requestDeserialize } = method.definition
+  return salvaging(
+    method,
+    () => requestDeserialize(bytes),
+    (field) => requestDeserialize(withoutField(bytes, describeMethod(path).input.field[field]?.number)),
+  )
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true })
+
+/** Parses a JSON body. A BOM is dropped, and an empty body is an empty object. */
+export const parseJson = (body: Uint8Array): Result.Result<JsonValue, RpcError> =>
+  Result.flatMap(
+    attempt("The body is not UTF-8; save it as UTF-8", () => utf8.decode(body)),
+    (text) => attempt("The body is not JSON", (): JsonValue => JSON.parse(text.trim() || "{}")),
+  )
+
+/** ts-proto's own fromJSON ignores unknown fields and coerces values, so protobuf-es does the reading. */
+export const decodeJson = (method: Method, input: DescMessage, json: JsonValue): Result.Result<unknown, RpcError> => {
+  const read = (value: JsonValue) => {
+    const bytes = toBinary(input, fromJson(input, value))
+    return method.definition.requestDeserialize(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+  }
+  return salvaging(
+    method,
+    () => read(json),
+    (field) => read(Predicate.isObject(json) ? { ...json, [field]: null } : json),
+  )
+}

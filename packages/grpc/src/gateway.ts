@@ -1,0 +1,106 @@
+import * as contract from "@nl-task/contracts"
+import { Effect, FiberSet, Result, type Scope, Stream } from "effect"
+import { decodeJson, parseJson } from "./decode.ts"
+import { describeMethod } from "./registry.ts"
+import { type Code, type RpcError, rpcError, toJsonStatus } from "./rpc-error.ts"
+import { type Call, errorOf, type Method, type Service } from "./service.ts"
+
+export { parseJson }
+
+/** As google/rpc/code.proto maps them. */
+const httpStatus: Partial<Record<Code, number>> = {
+  INVALID_ARGUMENT: 400,
+  FAILED_PRECONDITION: 400,
+  UNAUTHENTICATED: 401,
+  PERMISSION_DENIED: 403,
+  NOT_FOUND: 404,
+  ALREADY_EXISTS: 409,
+  ABORTED: 409,
+  RESOURCE_EXHAUSTED: 429,
+  UNAVAILABLE: 503,
+}
+
+export const errorResponse = (error: RpcError): Response =>
+  Response.json(toJsonStatus(error), {
+    status:
+      error.reason === "UNKNOWN_CALL"
+        ? 404
+        : error.reason === "MESSAGE_TOO_LARGE"
+          ? 413
+          : (httpStatus[error.code] ?? 500),
+    headers: error.retryAfterMs === undefined ? {} : { "retry-after": String(Math.ceil(error.retryAfterMs / 1000)) },
+  })
+
+export const callOfRequest = (request: Request): Call => ({ header: (name) => request.headers.get(name) ?? undefined })
+
+/** The body of a request, within the limit of a message. */
+export const readBody = (request: Request): Effect.Effect<Uint8Array, RpcError> => {
+  const tooLarge = () =>
+    Effect.fail(rpcError("MESSAGE_TOO_LARGE", `The body is larger than ${contract.limits.messageBytes} bytes`))
+  if (Number(request.headers.get("content-length")) > contract.limits.messageBytes) return tooLarge()
+  return Effect.tryPromise({
+    try: () => request.bytes(),
+    catch: () => rpcError("MALFORMED_REQUEST", "The body did not arrive whole"),
+  }).pipe(Effect.flatMap((body) => (body.length > contract.limits.messageBytes ? tooLarge() : Effect.succeed(body))))
+}
+
+const codecOf = (method: Method) => {
+  const { input, output } = describeMethod(method.definition.path)
+  const { toJSON } = Reflect.get(contract, output.name) as { toJSON: (message: unknown) => unknown }
+  const decode = (body: Uint8Array) => Result.flatMap(parseJson(body), (json) => decodeJson(method, input, json))
+  return { decode, toJSON }
+}
+
+/**
+ * Serves each method as `POST /<service>/<method>` in proto3 JSON. A stream is answered in JSON Lines, of which
+ * the last is `{"error":…}` if it fails. Streams end when the scope closes.
+ */
+export const makeGateway = Effect.fnUntraced(function* (
+  services: ReadonlyArray<Service>,
+): Effect.fn.Return<(request: Request, path: string) => Effect.Effect<Response>, never, Scope.Scope> {
+  const methods = new Map(services.flat().map((method) => [method.definition.path, method]))
+  const codecs = new Map<Method, ReturnType<typeof codecOf>>()
+  const runStream = yield* FiberSet.makeRuntime()
+
+  const streamResponse = (request: Request, messages: Stream.Stream<unknown, RpcError>) => {
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>()
+    const writer = writable.getWriter()
+    const write = (lines: ReadonlyArray<unknown>) =>
+      writer.write(Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join("")))
+    const fiber = runStream(
+      Stream.runForEachArray(messages, (lines) => Effect.ignore(Effect.tryPromise(() => write(lines)))).pipe(
+        // Neither is awaited: a reader that has stalled must not hold up a shutdown.
+        Effect.onError((cause) =>
+          Effect.map(errorOf(cause), (error) => void write([{ error: toJsonStatus(error) }]).catch(() => {})),
+        ),
+        Effect.ensuring(Effect.sync(() => void writer.close().catch(() => {}))),
+        Effect.ignoreCause,
+      ),
+    )
+    request.signal.addEventListener("abort", () => fiber.interruptUnsafe())
+    return new Response(readable, { headers: { "content-type": "application/x-ndjson", "cache-control": "no-store" } })
+  }
+
+  const answer = (request: Request, method: Method) => {
+    const { decode, toJSON } = codecs.get(method) ?? codecOf(method)
+    if (!codecs.has(method)) codecs.set(method, { decode, toJSON })
+    return readBody(request).pipe(
+      Effect.flatMap((body) => Effect.fromResult(decode(body))),
+      Effect.flatMap((message) =>
+        method.definition.responseStream
+          ? Effect.sync(() =>
+              streamResponse(request, Stream.map(method.stream(message, callOfRequest(request)), toJSON)),
+            )
+          : Effect.map(method.unary(message, callOfRequest(request)), (response) => Response.json(toJSON(response))),
+      ),
+      Effect.catchCause((cause) => Effect.map(errorOf(cause), errorResponse)),
+    )
+  }
+
+  return (request, path) => {
+    const method = request.method === "POST" ? methods.get(path) : undefined
+    if (method) return answer(request, method)
+    const message = `Nothing answers ${request.method} at this path. Calls are POST /nl.task.v1.<Service>/<Call>, in exact letter case`
+    return Effect.succeed(errorResponse(rpcError("UNKNOWN_CALL", message)))
+  }
+})

@@ -1,0 +1,33 @@
+import { Database, type SQLQueryBindings } from "bun:sqlite"
+import { mkdirSync } from "node:fs"
+import { dirname } from "node:path"
+import { SqliteDialect } from "kysely"
+
+export const openSqlite = (path: string): Database => {
+  if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true })
+  const sqlite = new Database(path, { create: true })
+  // Another process may hold the write lock for a moment: a backup, or a second server.
+  sqlite.run("pragma busy_timeout = 2000")
+  sqlite.run("pragma journal_mode = wal")
+  // In WAL mode anything less can lose acknowledged commits when the power fails. macOS needs fullfsync for it.
+  sqlite.run("pragma synchronous = full")
+  sqlite.run("pragma fullfsync = on")
+  return sqlite
+}
+
+export const sqliteDialect = (sqlite: Database): SqliteDialect =>
+  new SqliteDialect({
+    database: {
+      close: () => sqlite.close(),
+      prepare: (sql) => {
+        const statement = sqlite.query<unknown, Array<SQLQueryBindings>>(sql)
+        const bind = (parameters: ReadonlyArray<unknown>) => parameters as Array<SQLQueryBindings>
+        return {
+          reader: statement.columnNames.length > 0,
+          all: (parameters) => statement.all(...bind(parameters)),
+          run: (parameters) => statement.run(...bind(parameters)),
+          iterate: (parameters) => statement.iterate(...bind(parameters)),
+        }
+      },
+    },
+  })
