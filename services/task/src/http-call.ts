@@ -1,0 +1,66 @@
+import { limits } from "@nl-task/contracts"
+import { type ClientTls, currentTraceparent } from "@nl-task/grpc"
+import { Effect } from "effect"
+import { CallFailure } from "./call-failure.ts"
+
+export interface HttpCall {
+  readonly method: string
+  readonly url: string
+  readonly headers?: Readonly<Record<string, string>> | undefined
+  /** JSON text. */
+  readonly body?: string | undefined
+  readonly tls?: ClientTls | undefined
+}
+
+export interface HttpReply {
+  readonly status: number
+  readonly body: string
+}
+
+/** Failures from before the first byte of a request. Any other may have reached the peer. */
+const unsentCodes = /^(ConnectionRefused|ECONNREFUSED|FailedToOpenSocket|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/
+
+const readBounded = async (response: Response) => {
+  const length = response.headers.get("content-length")
+  const isPlain = length !== null && !response.headers.has("content-encoding")
+  if (isPlain && Number(length) <= limits.replyBytes) return response.text()
+  const chunks: Array<Uint8Array> = []
+  let size = 0
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length
+    if (size > limits.replyBytes) throw new Error(`The reply is larger than ${limits.replyBytes} bytes`)
+    chunks.push(chunk)
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks))
+}
+
+/** One HTTP request to an owner or external system. It follows no redirect: addresses come from the configuration. */
+export const httpCall = ({ method, url, headers, body, tls }: HttpCall): Effect.Effect<HttpReply, CallFailure> =>
+  Effect.flatMap(currentTraceparent, (traceparent) =>
+    Effect.tryPromise({
+      try: async (signal) => {
+        const response = await fetch(url, {
+          method,
+          body,
+          signal,
+          tls,
+          redirect: "manual",
+          headers: {
+            ...(body !== undefined && { "content-type": "application/json" }),
+            ...(traceparent && { traceparent }),
+            ...headers,
+          },
+        })
+        return { status: response.status, body: await readBounded(response) }
+      },
+      catch: (error) => {
+        const code = String(Reflect.get(Object(error), "code") ?? "")
+        // Only the host is named: a path or query may hold a secret, and Bun's own messages quote the URL.
+        const cause = code || (error instanceof Error ? error.message : String(error))
+        return new CallFailure({
+          kind: unsentCodes.test(code) ? "unsent" : "unknown",
+          message: `${URL.parse(url)?.host}: ${cause}`,
+        })
+      },
+    }),
+  )
