@@ -10,6 +10,8 @@ export interface HttpCall {
   /** JSON text. */
   readonly body?: string | undefined
   readonly tls?: ClientTls | undefined
+  /** It only reads, so it does no harm if it arrives twice. */
+  readonly isQuestion?: boolean | undefined
 }
 
 export interface HttpReply {
@@ -34,8 +36,18 @@ const readBounded = async (response: Response) => {
   return new TextDecoder().decode(Buffer.concat(chunks))
 }
 
-/** One HTTP request to an owner or external system. It follows no redirect: addresses come from the configuration. */
-export const httpCall = ({ method, url, headers, body, tls }: HttpCall): Effect.Effect<HttpReply, CallFailure> =>
+/**
+ * One HTTP request to an owner or external system. It follows no redirect and uses no proxy: addresses come from
+ * the configuration, and a proxy's own 403 or 404 would be read as the peer's.
+ */
+export const httpCall = ({
+  method,
+  url,
+  headers,
+  body,
+  tls,
+  isQuestion = false,
+}: HttpCall): Effect.Effect<HttpReply, CallFailure> =>
   Effect.flatMap(currentTraceparent, (traceparent) =>
     Effect.tryPromise({
       try: async (signal) => {
@@ -45,6 +57,9 @@ export const httpCall = ({ method, url, headers, body, tls }: HttpCall): Effect.
           signal,
           tls,
           redirect: "manual",
+          proxy: false,
+          // When a reused connection dies, Bun sends a GET, PUT or DELETE again by itself. A POST it does not.
+          keepalive: method === "POST" || isQuestion,
           headers: {
             ...(body !== undefined && { "content-type": "application/json" }),
             ...(traceparent && { traceparent }),
