@@ -10,6 +10,7 @@ import {
   oneOf,
   orDefault,
   peerFields,
+  Pem,
   Secret,
   ServerTls,
 } from "./values.ts"
@@ -25,7 +26,11 @@ const Owner = Schema.Struct({
   /** What nl-task presents to the owner. */
   token: Schema.optionalKey(Secret),
   ...peerFields,
-})
+}).check(
+  Schema.makeFilter(
+    ({ tls, url }) => !(tls && url && /^http:/i.test(url)) || "has tls, so its url must start with https://",
+  ),
+)
 export type Owner = typeof Owner.Type
 
 const Pulsar = Schema.Struct({
@@ -33,7 +38,11 @@ const Pulsar = Schema.Struct({
   tenant: orDefault(matching(/^[\w.=-]+$/, "a Pulsar name"), "public"),
   namespace: orDefault(matching(/^[\w.=-]+$/, "a Pulsar name"), "default"),
   token: Schema.optionalKey(Schema.NonEmptyString),
+  tls: Schema.optionalKey(
+    Schema.Struct({ ca: Schema.optionalKey(Pem), cert: Schema.optionalKey(Pem), key: Schema.optionalKey(Pem) }),
+  ),
 })
+export type Pulsar = typeof Pulsar.Type
 
 const Token = Schema.Struct({
   token: Secret,

@@ -49,7 +49,7 @@ export const HttpUrl = Schema.String.check(
 export const Secret = matching(/^[\w.~+/=-]{16,512}$/, "16 or more letters, digits or ._~+/=-")
 
 /** PEM text. Write `${file:PATH}` to take it from a file. */
-const Pem = matching(/-----BEGIN /, "PEM text; to read a file, write ${file:PATH}")
+export const Pem = matching(/-----BEGIN /, "PEM text; to read a file, write ${file:PATH}")
 
 export const ServerTls = Schema.Struct({ cert: Pem, key: Pem, "client-ca": Schema.optionalKey(Pem) }).pipe(
   Schema.decodeTo(
