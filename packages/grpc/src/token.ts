@@ -16,7 +16,10 @@ let lastLoopbackHost: string | undefined
  * cross-origin POST. A page whose own name was pointed at 127.0.0.1 shows that name as Host, which matters
  * only when no token guards the server.
  */
-export const isForeignPage = (request: Request, { guarded }: { readonly guarded: boolean }): boolean => {
+export const isForeignPage = (
+  request: Pick<Request, "headers">,
+  { guarded }: { readonly guarded: boolean },
+): boolean => {
   if (guarded) return false
   const host = request.headers.get("host") ?? ""
   const origin = request.headers.get("origin")

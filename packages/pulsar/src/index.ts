@@ -1,3 +1,4 @@
+export * from "./background.ts"
 export * from "./broker.ts"
 export type { Consumer, Message } from "./consumer.ts"
 export type { Producer } from "./producer.ts"

@@ -1,17 +1,14 @@
 import { callbackSubscription, callbackTopic, TaskCallback } from "@nl-task/contracts"
 import { currentTraceparent } from "@nl-task/grpc"
-import { type Broker, brokerAdvice, openBroker, type Producer, type PulsarError } from "@nl-task/pulsar"
-import { Deferred, Effect, Schedule, type Scope } from "effect"
+import { type Broker, brokerAdvice, openBroker, openInBackground, type PulsarError } from "@nl-task/pulsar"
+import { Effect, type Scope } from "effect"
 import { CallFailure } from "../call-failure.ts"
 import type { Owner, Pulsar } from "../config/settings.ts"
 import type { Channel, Delivery } from "./callback-transport.ts"
 
 const stored: Delivery = { _tag: "Stored" }
 
-/**
- * Publishes to the owner's topic. The producer opens in the background, so that a broker that is down holds up
- * neither the start nor other owners. Deliveries wait for the first try, and fail at once while later ones go on.
- */
+/** Publishes to the owner's topic. A broker that is down holds up neither the start nor other owners. */
 export const mqDelivery = Effect.fnUntraced(function* (
   broker: Broker,
   pulsar: Pulsar,
@@ -19,29 +16,12 @@ export const mqDelivery = Effect.fnUntraced(function* (
   owner: Owner,
 ): Effect.fn.Return<Channel["deliver"], never, Scope.Scope> {
   const topic = callbackTopic(name, pulsar)
-  const firstTry = yield* Deferred.make<Producer, PulsarError>()
-  let producer = Deferred.await(firstTry)
-
-  const noteFailure = Effect.fnUntraced(function* (error: PulsarError) {
-    producer = Effect.fail(error)
-    const isFirst = yield* Deferred.fail(firstTry, error)
-    if (isFirst) yield* Effect.logWarning(`${brokerAdvice(pulsar.url, error)}. Callbacks stay pending until then`)
-  })
-  const noteOpen = Effect.fnUntraced(function* (opened: Producer) {
-    producer = Effect.succeed(opened)
-    const isFirst = yield* Deferred.succeed(firstTry, opened)
-    if (!isFirst) yield* Effect.log(`Pulsar at ${pulsar.url} is back`)
-  })
-
-  yield* broker.ensureSubscription({ topic, subscription: callbackSubscription }).pipe(
+  const open = Effect.andThen(
+    broker.ensureSubscription({ topic, subscription: callbackSubscription }),
     // Room for the sends that the engine has given up on, beside those that it waits for.
-    Effect.andThen(broker.producer({ topic, sendTimeoutMs: owner.timeout, maxPending: 2 * owner["max-in-flight"] })),
-    Effect.tapError(noteFailure),
-    Effect.retry(Schedule.spaced("500 millis")),
-    Effect.flatMap(noteOpen),
-    Effect.annotateLogs({ owner: name }),
-    Effect.forkScoped,
+    broker.producer({ topic, sendTimeoutMs: owner.timeout, maxPending: 2 * owner["max-in-flight"] }),
   )
+  const producer = yield* Effect.annotateLogs(openInBackground(pulsar.url, open), { owner: name })
 
   const toFailure = (error: PulsarError) =>
     new CallFailure({ kind: error.inDoubt ? "unknown" : "unsent", message: brokerAdvice(pulsar.url, error) })

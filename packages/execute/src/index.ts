@@ -1,0 +1,7 @@
+export { StartError } from "./errors.ts"
+export type { Answer, Callback, Handler } from "./handler.ts"
+export { markerKey } from "./marker.ts"
+export type { Listener, MqOptions, OwnerOptions } from "./options.ts"
+export { type Owner, serveOwner } from "./owner.ts"
+export { type LogEntry, type RunningOwner, startOwner } from "./start.ts"
+export { DatabaseError, transact } from "./transaction.ts"

@@ -1,0 +1,50 @@
+import type { ClientOptions, ServerTls } from "@nl-task/grpc"
+import type { BrokerOptions } from "@nl-task/pulsar"
+import type { Kysely, Transaction } from "kysely"
+import type { Handler } from "./handler.ts"
+
+export interface Listener {
+  /** "host:port". Port 0 takes a free one. Without a token, only a loopback address is allowed. */
+  readonly listen: string
+  readonly tls?: ServerTls | undefined
+}
+
+export interface MqOptions {
+  readonly pulsar: BrokerOptions & { readonly tenant?: string | undefined; readonly namespace?: string | undefined }
+  /** A redis:// or rediss:// URL, for the markers. */
+  readonly redis: string
+  /** nl-task's gRPC address, with this owner's token there. */
+  readonly taskService: ClientOptions
+  /** How many messages are handled at once. 64 unless set. */
+  readonly concurrency?: number | undefined
+  /** The wait before a failed message comes again, which doubles up to `maxBackOffMs`. 1 s and 30 s unless set. */
+  readonly backOffMs?: number | undefined
+  readonly maxBackOffMs?: number | undefined
+}
+
+interface Serving {
+  /** The owner's name in nl-task's configuration. */
+  readonly name: string
+  /** What nl-task must present on grpc and feign. */
+  readonly token?: string | undefined
+  /** How long a handler may run before it counts as failed and is rolled back. 30 s unless set. */
+  readonly handlerTimeoutMs?: number | undefined
+  readonly grpc?: Listener | undefined
+  /** A server of its own for the feign endpoint, which answers at any path. */
+  readonly feign?: Listener | undefined
+  readonly mq?: MqOptions | undefined
+}
+
+interface WithInbox<Tables, R> {
+  /** The owner's database. Each handler runs in a transaction of it, and the inbox makes that happen once. */
+  readonly db: Kysely<Tables>
+  readonly handlers: ReadonlyArray<Handler<Transaction<Tables>, R>>
+}
+
+interface WithoutInbox<R> {
+  /** No inbox: a handler may then run more than once for an event, and must see to that itself. */
+  readonly db: null
+  readonly handlers: ReadonlyArray<Handler<undefined, R>>
+}
+
+export type OwnerOptions<Tables, R = never> = Serving & (WithInbox<Tables, R> | WithoutInbox<R>)
