@@ -1,5 +1,5 @@
 import { limits, TaskCallback } from "@nl-task/contracts"
-import { errorOf, errorResponse, isForeignPage, parseJson, type RpcError, rpcError, traced } from "@nl-task/grpc"
+import { errorOf, errorResponse, parseJson, type RpcError, rpcError, traced } from "@nl-task/grpc"
 import { Effect, Predicate } from "effect"
 import type { Guard } from "./access.ts"
 import { isOutcome, readCallback } from "./callback.ts"
@@ -67,10 +67,7 @@ const failureOf = (error: RpcError) => failure(errorResponse(error).status, `${e
 
 export const feignEndpoint = (owner: string, guard: Guard, execute: Execute): FeignEndpoint => {
   const answer = Effect.fnUntraced(function* (request: FeignRequest, traceparent: string | undefined) {
-    if (isForeignPage(request, { guarded: guard.hasToken })) {
-      return yield* rpcError("PERMISSION_DENIED", "Without a token, only programs on this machine may call")
-    }
-    yield* guard.check({ header: (name) => request.headers.get(name) ?? undefined })
+    yield* guard.checkRequest(request)
     if (request.method !== "POST") return failure(405, "Callbacks are POST requests")
     const callback = yield* Effect.fromResult(readCallback(owner, yield* readMessage(request), traceparent))
     return success(dataOf(callback, yield* execute(callback)))

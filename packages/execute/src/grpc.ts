@@ -14,7 +14,7 @@ const responseOf = (answer: Answer) =>
 export const taskCommonService = (owner: string, guard: Guard, execute: Execute): Service => {
   const take = (eventType: EventType) =>
     Effect.fnUntraced(function* (message: TaskCallback, call: Call) {
-      yield* guard.check(call)
+      yield* guard.checkCall(call)
       if (message.eventType !== eventType) return yield* invalid("event_type", `must be ${eventType} in this call`)
       const callback = yield* Effect.fromResult(readCallback(owner, message, call.header("traceparent")))
       return responseOf(yield* execute(callback))

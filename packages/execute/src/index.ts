@@ -1,3 +1,4 @@
+export { type Guard, makeGuard } from "./access.ts"
 export { StartError } from "./errors.ts"
 export type { Answer, Callback, Handler } from "./handler.ts"
 export { markerKey } from "./marker.ts"

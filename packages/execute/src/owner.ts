@@ -26,7 +26,7 @@ export const serveOwner = Effect.fnUntraced(function* <Tables, R = never>(
 ): Effect.fn.Return<Owner, StartError, R | Scope.Scope> {
   const { name, grpc, feign, mq } = options
   if (!name) return yield* new StartError({ message: "name: give the owner's name in nl-task's configuration" })
-  const guard = yield* makeGuard(options)
+  const guard = yield* makeGuard(options.token, { "grpc.listen": grpc?.listen, "feign.listen": feign?.listen })
   const execute = yield* makeExecutor(options)
   const endpoint = feignEndpoint(name, guard, execute)
   const run = Effect.runPromiseWith(yield* Effect.context())

@@ -31,7 +31,9 @@ export const errorResponse = (error: RpcError): Response =>
     headers: error.retryAfterMs === undefined ? {} : { "retry-after": String(Math.ceil(error.retryAfterMs / 1000)) },
   })
 
-export const callOfRequest = (request: Request): Call => ({ header: (name) => request.headers.get(name) ?? undefined })
+export const callOfRequest = (request: Pick<Request, "headers">): Call => ({
+  header: (name) => request.headers.get(name) ?? undefined,
+})
 
 /** The body of a request, within the limit of a message. */
 export const readBody = (request: Request): Effect.Effect<Uint8Array, RpcError> => {

@@ -1,0 +1,5 @@
+export * from "./business.ts"
+export * from "./journey.ts"
+export * from "./orders.ts"
+export * from "./program.ts"
+export * from "./tables.ts"
