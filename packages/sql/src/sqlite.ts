@@ -3,6 +3,9 @@ import { mkdirSync } from "node:fs"
 import { dirname } from "node:path"
 import { SqliteDialect } from "kysely"
 
+// Prepared statements are cached by their text. The default of 20 is fewer than a service has.
+Database.MAX_QUERY_CACHE_SIZE = 200
+
 export const openSqlite = (path: string): Database => {
   if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true })
   const sqlite = new Database(path, { create: true })

@@ -1,0 +1,23 @@
+import type { SqlError } from "@nl-task/sql"
+import type { Effect, Scope } from "effect"
+import type { AliasedExpression, CompiledQuery } from "kysely"
+import type { Tables, Writes } from "./tables.ts"
+
+export type Run = <Row>(query: CompiledQuery<Row>) => Effect.Effect<ReadonlyArray<Row>, SqlError>
+
+/** A transaction that holds the writer's lock. Unless committed, it is rolled back when its scope closes. */
+export interface Locked {
+  readonly site: Tables["site"]
+  readonly run: Run
+  /** A failure that is no data fault leaves open whether the commit happened. */
+  readonly commit: (writes: Writes) => Effect.Effect<void, SqlError>
+}
+
+/** The little that differs between SQLite and PostgreSQL. */
+export interface Dialect {
+  /** Reads what is committed, without the lock. */
+  readonly run: Run
+  readonly lock: Effect.Effect<Locked, SqlError, Scope.Scope>
+  /** Many values as one parameter, so that a statement's text never varies and is prepared once. */
+  readonly list: <V extends string | number>(values: ReadonlyArray<V>) => AliasedExpression<{ value: V }, "list">
+}

@@ -1,0 +1,133 @@
+import type { SqlError } from "@nl-task/sql"
+import { Effect } from "effect"
+import { type Compilable, type Kysely, sql } from "kysely"
+import { parseResource } from "../lifecycle/claims.ts"
+import type { Dialect, Run } from "./dialect.ts"
+import { taskOf } from "./rows.ts"
+import type { Tables } from "./tables.ts"
+
+type Found = Effect.Effect<ReadonlyMap<string, number>, SqlError>
+
+/** The reads that the writer makes under its lock, and the sweeper and the API without it. */
+export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run) => {
+  const rows = <Row>(query: Compilable<Row>) => run(query.compile())
+  const ids = (query: Compilable<{ id: number }>) => Effect.map(rows(query), (found) => found.map(({ id }) => id))
+
+  /** One indexed subquery for each key, which costs the same however many rows share a key. */
+  const byKey = (keys: ReadonlyArray<string>, subquery: ReturnType<typeof sql>): Found =>
+    keys.length === 0
+      ? Effect.succeed(new Map())
+      : Effect.map(
+          rows(db.selectFrom(list(keys)).select(["value", sql<number | null>`(${subquery})`.as("found")])),
+          (found) => new Map(found.flatMap(({ value, found: number }) => (number === null ? [] : [[value, number]]))),
+        )
+
+  const claimsOn = (column: keyof Tables["task_state"]) =>
+    sql`(select count(*) from task_state where ${sql.ref(column)} = list.value)`
+
+  const due = (queue: "system_queue" | "owner_queue" | "wait_queue", name: string, now: number, limit: number) => {
+    const rank = queue === "owner_queue" ? "owner_rank" : "system_rank"
+    const waiting = db.selectFrom("task_state").select("id").where(queue, "=", name).where(rank, "<=", now)
+    return ids(waiting.orderBy(rank).orderBy("id").limit(limit))
+  }
+
+  return {
+    tasks: (wanted: ReadonlyArray<number>, { payloads = true } = {}) => {
+      if (wanted.length === 0) return Effect.succeed([])
+      const query = db
+        .selectFrom(list(wanted))
+        .innerJoin("task", "task.id", "list.value")
+        .innerJoin("task_state", "task_state.id", "list.value")
+        .select(["spec", "state"])
+        .$if(payloads, (full) => full.select(["request_payload", "dispatch_payload", "result_payload"]))
+      return Effect.map(rows(query), (found) => found.map(taskOf))
+    },
+
+    byTaskNo: (taskNos: ReadonlyArray<string>) => byKey(taskNos, sql`select id from task where task_no = list.value`),
+
+    /** All that creation must know of stored tasks, in one round trip. */
+    earlier: ({
+      requestKeys,
+      contentKeys,
+      carriers,
+    }: Readonly<Record<"requestKeys" | "contentKeys" | "carriers", ReadonlyArray<string>>>) => {
+      const earlier = {
+        byRequestKey: new Map<string, number>(),
+        byContentKey: new Map<string, number>(),
+        lastOnCarrier: new Map<string, number>(),
+      }
+      if (carriers.length === 0) return Effect.succeed(earlier)
+      // By content: the latest that is not CANCELLED. By carrier: the latest that holds it, with the bounds and the
+      // order spelt so that PostgreSQL cannot walk the primary key instead.
+      const query = sql<{ map: keyof typeof earlier; value: string; id: number }>`select * from (
+          select 'byRequestKey' as map, value, (select id from task where request_key = list.value) as id
+          from ${list(requestKeys)}
+          union all
+          select 'byContentKey', value, (
+            select task.id from task cross join task_state
+            where content_key >= list.value and content_key <= list.value
+              and task_state.id = task.id and bucket not like 'CANCELLED/%'
+            order by content_key desc, task.id desc limit 1)
+          from ${list(contentKeys)}
+          union all
+          select 'lastOnCarrier', value, (
+            select id from task_state where claim_carrier >= list.value and claim_carrier <= list.value
+            order by claim_carrier desc, id desc limit 1)
+          from ${list(carriers)}
+        ) as found where id is not null`
+      return Effect.map(run(query.compile(db)), (found) => {
+        for (const { map, value, id } of found) earlier[map].set(value, id)
+        return earlier
+      })
+    },
+
+    /** How many moves take up each of these points and systems. */
+    claims: Effect.fnUntraced(function* (resources: ReadonlyArray<string>) {
+      const counts = new Map<string, number>()
+      const subqueries = {
+        system: claimsOn("claim_system"),
+        point: sql`${claimsOn("claim_start")} + ${claimsOn("claim_end")} + ${claimsOn("claim_redirect")}`,
+      }
+      for (const [kind, subquery] of Object.entries(subqueries)) {
+        const names = resources
+          .map(parseResource)
+          .flatMap((resource) => (resource.kind === kind ? [resource.name] : []))
+        for (const [name, count] of yield* byKey(names, subquery)) counts.set(`${kind}:${name}`, count)
+      }
+      return counts
+    }),
+
+    /** The tasks at the head of a peer's queue whose call is due. */
+    due: (queue: string, now: number, limit: number) =>
+      due(queue.startsWith("owner:") ? "owner_queue" : "system_queue", queue, now, limit),
+
+    waiting: (waitQueue: string, limit: number) => due("wait_queue", waitQueue, 0, limit),
+
+    /** Hops along the index from one queue to the next, so the number of tasks in them does not matter. */
+    waitQueues: Effect.suspend(() =>
+      run(
+        sql<{ name: string }>`with recursive queue(name) as (
+            select min(wait_queue) from task_state where wait_queue is not null
+            union all
+            select (select min(wait_queue) from task_state where wait_queue > name) from queue where name is not null
+          ) select name from queue where name is not null`.compile(db),
+      ),
+    ).pipe(Effect.map((found) => found.map(({ name }) => name))),
+
+    woken: (now: number, limit: number) =>
+      ids(
+        db
+          .selectFrom("task_state")
+          .select("id")
+          .where("wake_at", "<=", now)
+          .orderBy("wake_at")
+          .orderBy("id")
+          .limit(limit),
+      ),
+
+    /** Takes a notice away. Only under the lock. */
+    dropNotice: (id: number) => rows(db.deleteFrom("notice").where("id", "=", id).returning("message")),
+  }
+}
+
+export type Lookups = ReturnType<typeof makeLookups>

@@ -1,0 +1,28 @@
+import { dueAt } from "../lifecycle/owed.ts"
+import type { Rules } from "../lifecycle/rules.ts"
+import type { Side, Task } from "../lifecycle/task.ts"
+
+/** Where a task stands in line for a call. It is due once `rank` is not after now. */
+export interface Place {
+  readonly queue: string
+  readonly rank: number
+}
+
+/** The queues of one peer, in the order in which they are served: a cancel must not wait for a wave of dispatches. */
+export const queuesOf = (side: Side, peer: string): ReadonlyArray<string> =>
+  side === "owner" ? [`owner:${peer}`] : [`follow:${peer}`, `dispatch:${peer}`]
+
+/** Before any time, so that one index serves both "due first" and "most urgent first". */
+export const rankOfPriority = ({ spec }: Task): number => -spec.priority - 2 ** 31
+
+export const placeOf = (task: Task, side: Side, rules: Rules): Place | undefined => {
+  const rank = dueAt(task, side, rules)
+  if (rank === undefined) return undefined
+  if (side === "owner") return { queue: `owner:${task.spec.ownerService}`, rank }
+  if (task.status === "READY") return { queue: `dispatch:${task.spec.externalSystem}`, rank: rankOfPriority(task) }
+  return { queue: `follow:${task.spec.externalSystem}`, rank }
+}
+
+/** Blocked tasks wait in one queue for each set of resources. */
+export const waitQueueOf = (blockedBy: ReadonlyArray<string>): string => JSON.stringify(blockedBy)
+export const resourcesOf = (waitQueue: string): ReadonlyArray<string> => JSON.parse(waitQueue)

@@ -1,0 +1,48 @@
+import type { Database, SQLQueryBindings } from "bun:sqlite"
+import { toSqlError } from "@nl-task/sql"
+import { Effect } from "effect"
+import { type CompiledQuery, sql } from "kysely"
+import type { Dialect } from "./dialect.ts"
+import { columns, tableNames, type Tables, upsertSql, type Writes } from "./tables.ts"
+
+const attempt = <A>(run: () => A) => Effect.try({ try: run, catch: toSqlError })
+
+export const sqliteDialect = (sqlite: Database): Dialect => {
+  const run = <Row>(query: CompiledQuery<Row>) =>
+    attempt(() =>
+      sqlite.query<Row, Array<SQLQueryBindings>>(query.sql).all(...(query.parameters as Array<SQLQueryBindings>)),
+    )
+
+  const upserts = tableNames.map((table) => ({
+    table,
+    statement: sqlite.prepare(upsertSql(table, `values (${columns[table].map(() => "?").join(", ")})`)),
+  }))
+
+  // Rows are written and committed in one synchronous go. So readers, who share the connection, never see them early.
+  const commit = (writes: Writes) =>
+    attempt(() => {
+      try {
+        for (const { table, statement } of upserts) {
+          const names: ReadonlyArray<string> = columns[table]
+          for (const row of writes[table] ?? []) statement.run(...names.map((name) => Reflect.get(row, name) ?? null))
+        }
+        sqlite.query("commit").run()
+      } finally {
+        rollBack()
+      }
+    })
+
+  const rollBack = () => sqlite.inTransaction && sqlite.query("rollback").run()
+
+  return {
+    run,
+    list: (values) => sql<{ value: (typeof values)[number] }>`json_each(${JSON.stringify(values)})`.as("list"),
+    lock: Effect.acquireRelease(
+      attempt(() => sqlite.query("begin immediate").run()),
+      () => Effect.sync(rollBack),
+    ).pipe(
+      Effect.andThen(attempt(() => sqlite.query("select * from site").get() as Tables["site"])),
+      Effect.map((site) => ({ site, run, commit })),
+    ),
+  }
+}
