@@ -1,0 +1,119 @@
+import { Effect, Result } from "effect"
+import type { Settings } from "../config/settings.ts"
+import type { Failure } from "../lifecycle/command.ts"
+import type { Side, Task } from "../lifecycle/task.ts"
+import { type Place, placeOf, queuesOf } from "../store/queues.ts"
+import type { Batch } from "./batch.ts"
+
+/** This replica's slots for calls to one owner or external system, so that a dead one delays only itself. */
+export class Lane {
+  readonly side: Side
+  readonly peer: string
+  readonly timeoutMs: number
+  readonly queues: ReadonlyArray<string>
+  /** The queues that may hold due work. Only a hint: the sweeper finds whatever it misses. */
+  readonly backlog = new Set<string>()
+  inFlight = 0
+  lastSuccessAt = 0
+  lastFailureAt = 0
+  lastError = ""
+  /** The failure of the latest call, if it failed. */
+  failure: Failure | undefined
+  readonly #slots: number
+
+  constructor(side: Side, peer: string, settings: { readonly timeout: number; readonly "max-in-flight": number }) {
+    this.side = side
+    this.peer = peer
+    this.timeoutMs = settings.timeout
+    this.#slots = settings["max-in-flight"]
+    this.queues = queuesOf(side, peer)
+  }
+
+  get free(): number {
+    return this.#slots - this.inFlight
+  }
+
+  /** Calls to such a peer fail at once. Its backlog is tried only at the sweeper's pace, or it would fill every commit. */
+  get isTurningAway(): boolean {
+    return this.failure?.kind === "unsent"
+  }
+
+  get canTakeMore(): boolean {
+    return this.free > 0 && this.backlog.size > 0
+  }
+
+  callEnded(now: number, failure: Failure | undefined): void {
+    this.inFlight--
+    this.failure = failure
+    if (!failure) this.lastSuccessAt = now
+    else [this.lastFailureAt, this.lastError] = [now, failure.message]
+  }
+}
+
+export interface Lanes {
+  readonly all: ReadonlyArray<Lane>
+  readonly of: (task: Task, side: Side) => Lane | undefined
+}
+
+export const makeLanes = (settings: Settings["Service"]): Lanes => {
+  const lanesOf = (side: Side, peers: Settings["Service"]["owners" | "external-systems"]) =>
+    new Map(Object.entries(peers).map(([name, peer]) => [name, new Lane(side, name, peer)]))
+  const owners = lanesOf("owner", settings.owners)
+  const systems = lanesOf("system", settings["external-systems"])
+  return {
+    all: [...systems.values(), ...owners.values()],
+    of: ({ spec }, side) => (side === "owner" ? owners.get(spec.ownerService) : systems.get(spec.externalSystem)),
+  }
+}
+
+/** Brings into the batch as much of each backlog as there are free slots. */
+export const pullBacklogs = Effect.fnUntraced(function* (batch: Batch, lanes: Lanes) {
+  const ids: Array<number> = []
+  for (const lane of lanes.all) {
+    const { free } = lane
+    for (const queue of lane.queues) {
+      if (free === 0 || !lane.backlog.delete(queue)) continue
+      const due = yield* batch.lookups.due(queue, batch.now, free)
+      if (due.length === free && !lane.isTurningAway) lane.backlog.add(queue)
+      ids.push(...due)
+    }
+  }
+  yield* batch.load(ids)
+})
+
+export interface Leased {
+  readonly lane: Lane
+  readonly task: Task
+}
+
+/** Leases the batch's due calls while their lanes have slots, so that they start as soon as it commits. */
+export const leaseDueCalls = (batch: Batch, lanes: Lanes): ReadonlyArray<Leased> => {
+  const due = new Map<Lane, Array<Place & { task: Task }>>()
+  for (const task of batch.tasks) {
+    for (const side of ["system", "owner"] as const) {
+      const place = placeOf(task, side, batch.policy.rulesFor(task.spec))
+      const lane = place && place.rank <= batch.now ? lanes.of(task, side) : undefined
+      if (place && lane) due.getOrInsertComputed(lane, () => []).push({ ...place, task })
+    }
+  }
+
+  const leased: Array<Leased> = []
+  for (const [lane, places] of due) {
+    const { side, queues } = lane
+    let { free } = lane
+    places.sort(
+      (a, b) => queues.indexOf(a.queue) - queues.indexOf(b.queue) || a.rank - b.rank || a.task.spec.id - b.task.spec.id,
+    )
+    for (const { task, queue } of places) {
+      if (free === 0) {
+        if (!lane.isTurningAway) lane.backlog.add(queue)
+        continue
+      }
+      const next = Result.getOrUndefined(batch.apply(task, { _tag: "Lease", side }))?.task
+      if (!next?.[side].calling || next[side].attempt === task[side].attempt) continue
+      free--
+      leased.push({ lane, task: next })
+    }
+  }
+  return leased
+}

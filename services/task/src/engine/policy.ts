@@ -1,0 +1,94 @@
+import type { Channel } from "../callback/callback-transport.ts"
+import type { Settings } from "../config/settings.ts"
+import type { Driver } from "../dispatch/dispatcher.ts"
+import { parseResource } from "../lifecycle/claims.ts"
+import type { Rules, Timing } from "../lifecycle/rules.ts"
+import type { Spec } from "../lifecycle/task.ts"
+
+/** The configuration, as the rules read it. */
+export interface Policy {
+  readonly rulesFor: (spec: Pick<Spec, "ownerService" | "externalSystem">) => Rules
+  readonly hasCaps: boolean
+  readonly capOf: (resource: string) => number
+  /** The date in the site's zone, as in a task number. */
+  readonly dayOf: (now: number) => string
+}
+
+/** A lease outlasts its call by the time that the commits before and after it may take. */
+export const leaseMarginMs = 3000
+
+/** For the closed tasks of an owner or system that is no longer configured. */
+const gone = { timeout: 0, "ask-after": 0 }
+const noAbilities = {
+  canAsk: false,
+  canRedirect: false,
+  remembersOrders: false,
+  cancelIsFinal: false,
+  needsRelease: false,
+}
+
+const timingOf = ({ timing, "attention-after": after }: Settings["Service"]): Timing => ({
+  firstBackOffMs: timing["back-off"],
+  maxBackOffMs: timing["max-back-off"],
+  republishMs: timing.republish,
+  attentionAfterFailures: after.failures,
+  overdueMs: {
+    CREATED: after.created,
+    READY: after.ready,
+    ISSUING: after.issuing,
+    ISSUED: after.issued,
+    EXECUTING: after.executing,
+    CANCEL_PENDING_EXTERNAL: after.cancel,
+    FINISHED_CALLBACK_PENDING: after.callback,
+    CANCEL_CALLBACK_PENDING: after.callback,
+    ACTION: after.action,
+  },
+})
+
+const capsOf = (settings: Settings["Service"]) => {
+  const points = new Map(Object.entries(settings.points).map(([code, { cap }]) => [code, cap]))
+  const systems = new Map(Object.entries(settings["external-systems"]).map(([name, { cap }]) => [name, cap]))
+  // The longest prefix wins.
+  const prefixes = [...points].filter(([code]) => code.endsWith("*")).sort(([a], [b]) => b.length - a.length)
+  const hasCaps = points.size > 0 || [...systems.values()].some((cap) => cap !== undefined)
+  const capOf = (resource: string) => {
+    if (!hasCaps) return Infinity
+    const { kind, name } = parseResource(resource)
+    if (kind !== "point") return (kind === "system" ? systems.get(name) : undefined) ?? Infinity
+    return points.get(name) ?? prefixes.find(([code]) => name.startsWith(code.slice(0, -1)))?.[1] ?? Infinity
+  }
+  return { hasCaps, capOf }
+}
+
+export const makePolicy = (
+  settings: Settings["Service"],
+  drivers: ReadonlyMap<string, Driver>,
+  channels: ReadonlyMap<string, Channel>,
+): Policy => {
+  const timing = timingOf(settings)
+  const dates = new Intl.DateTimeFormat("en-CA", { timeZone: settings["time-zone"], dateStyle: "short" })
+  const rules = new Map<string, Map<string, Rules>>()
+
+  const rulesOf = (ownerService: string, externalSystem: string): Rules => {
+    const system = settings["external-systems"][externalSystem] ?? gone
+    const owner = settings.owners[ownerService] ?? gone
+    return {
+      timing,
+      system: {
+        ...(drivers.get(externalSystem)?.abilities ?? noAbilities),
+        askAfterMs: system["ask-after"],
+        leaseMs: system.timeout + leaseMarginMs,
+      },
+      owner: { canRelay: channels.get(ownerService)?.relay !== undefined, leaseMs: owner.timeout + leaseMarginMs },
+    }
+  }
+
+  return {
+    ...capsOf(settings),
+    dayOf: (now) => dates.format(now).replaceAll("-", ""),
+    rulesFor: ({ ownerService, externalSystem }) =>
+      rules
+        .getOrInsertComputed(ownerService, () => new Map())
+        .getOrInsertComputed(externalSystem, () => rulesOf(ownerService, externalSystem)),
+  }
+}
