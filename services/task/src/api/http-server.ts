@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring"
+import { bundleInChild, makeConsole } from "@nl-task/console"
 import { limits } from "@nl-task/contracts"
 import {
   callOfRequest,
@@ -27,7 +28,7 @@ const webhookPath = /^\/webhooks\/([^/]*)(.*)$/s
 const answering = (response: Effect.Effect<Response, ApiError>) =>
   Effect.catchCause(Effect.mapError(response, toRpcError), (cause) => Effect.map(errorOf(cause), errorResponse))
 
-/** Serves the JSON gateway, webhooks, health and metrics until the scope closes. Gives the address that it took. */
+/** Serves the JSON gateway, webhooks, health, metrics and the console until the scope closes. Gives its address. */
 export const serveHttp = Effect.gen(function* () {
   const { context, authorize, services } = yield* Api
   const { listen, tls } = context.settings.http
@@ -35,6 +36,7 @@ export const serveHttp = Effect.gen(function* () {
   const streams = yield* Scope.fork(yield* Effect.scope)
   const gateway = yield* Scope.provide(makeGateway(services), streams)
   const webhook = yield* makeWebhooks
+  const consoleFile = yield* Scope.provide(makeConsole(bundleInChild), streams)
 
   // Anyone may ask, so the cause goes to the log and not into the reply.
   const health = Effect.map(context.engine.trouble, (trouble) =>
@@ -58,7 +60,7 @@ export const serveHttp = Effect.gen(function* () {
     }
     if (isForeignPage(request, { guarded })) return Effect.succeed(errorResponse(foreignPage()))
     if (path === "/metrics") return answering(metrics(request))
-    return gateway(request, path)
+    return consoleFile(request, path) ?? gateway(request, path)
   }
 
   const run = Effect.runPromiseWith(yield* Effect.context())

@@ -1,0 +1,3 @@
+export * from "./assets.ts"
+export * from "./bundle-in-child.ts"
+export * from "./serve.ts"
