@@ -1,7 +1,9 @@
+import { isIP } from "node:net"
+import { checkServerIdentity } from "node:tls"
 import * as grpc from "@grpc/grpc-js"
 import { limits } from "@nl-task/contracts"
 import { Effect, Record, type Scope, Stream } from "effect"
-import type { ClientTls } from "./address.ts"
+import { type ClientTls, splitAddress } from "./address.ts"
 import { fromGrpcStatus, type RpcError } from "./rpc-error.ts"
 import type { Definition, ReplyOf, RequestOf } from "./service.ts"
 import { currentTraceparent } from "./trace.ts"
@@ -21,24 +23,36 @@ export type Client<D extends Definition> = { readonly [K in keyof D]: (request: 
 
 const pem = (text: string | undefined) => (text === undefined ? null : Buffer.from(text))
 
-const open = ({ target, tls }: ClientOptions) =>
-  new grpc.Client(
-    target,
-    tls ? grpc.credentials.createSsl(pem(tls.ca), pem(tls.key), pem(tls.cert)) : grpc.credentials.createInsecure(),
-    {
-      "grpc.max_receive_message_length": limits.messageBytes,
-      "grpc.enable_channelz": 0,
-      "grpc.enable_retries": 0,
-      "grpc.enable_http_proxy": 0,
-      // Each client has a connection of its own: a burst of cancellations closes a whole connection.
-      "grpc.use_local_subchannel_pool": 1,
-      // By default a peer that is back would be noticed up to two minutes late.
-      "grpc.initial_reconnect_backoff_ms": 100,
-      "grpc.max_reconnect_backoff_ms": 1000,
-      "grpc.dns_min_time_between_resolutions_ms": 1000,
-      ...(tls?.serverName && { "grpc.ssl_target_name_override": tls.serverName }),
-    },
-  )
+const secure = (target: string, { ca, key, cert, serverName }: ClientTls) => {
+  const name = serverName ?? splitAddress(target).host
+  return {
+    credentials: grpc.credentials.createSsl(pem(ca), pem(key), pem(cert), {
+      checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+    }),
+    // Bun refuses an IP address as the name in the handshake. The certificate is still checked against the address.
+    options:
+      name === serverName || isIP(name) ? { "grpc.ssl_target_name_override": isIP(name) ? "ip.invalid" : name } : {},
+  }
+}
+
+const open = ({ target, tls }: ClientOptions) => {
+  const { credentials, options } = tls
+    ? secure(target, tls)
+    : { credentials: grpc.credentials.createInsecure(), options: {} }
+  return new grpc.Client(target, credentials, {
+    "grpc.max_receive_message_length": limits.messageBytes,
+    "grpc.enable_channelz": 0,
+    "grpc.enable_retries": 0,
+    "grpc.enable_http_proxy": 0,
+    // Each client has a connection of its own: a burst of cancellations closes a whole connection.
+    "grpc.use_local_subchannel_pool": 1,
+    // By default a peer that is back would be noticed up to two minutes late.
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 1000,
+    "grpc.dns_min_time_between_resolutions_ms": 1000,
+    ...options,
+  })
+}
 
 /** A client for the life of the scope. It connects at the first call, and again after any outage. */
 export const connect = Effect.fnUntraced(function* <D extends Definition>(
