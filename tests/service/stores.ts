@@ -13,3 +13,5 @@ export const failure = (call: Promise<unknown>) =>
     (reply) => Promise.reject(new Error(`The call succeeded: ${JSON.stringify(reply)}`)),
     (error) => error,
   )
+
+export const audit = { actor: "night shift", reason: "checked on the floor" }
