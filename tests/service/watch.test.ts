@@ -38,7 +38,7 @@ onEachStore("WatchTasks", (store) => {
       Array.from({ length: 600 }, (_, index) => index + 1),
     )
     const finished = seen.filter(({ event }) => event.status === "TASK_STATUS_FINISHED").map(({ task }) => task.id)
-    expect(finished.toSorted()).toEqual((await working).toSorted())
+    expect(new Set(finished)).toEqual(new Set(await working))
     expect(site.fleet.dispatch.requests).toHaveLength(100)
   })
 

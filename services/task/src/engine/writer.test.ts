@@ -35,8 +35,13 @@ const newTask = (requestId = `R${++made}`) => ({
         "fingerprint",
       ].map((key) => [key, requestId]),
     ),
-    ...{ ownerService: "LMS", externalSystem: "ACS", requestPayload: "", dispatchPayload: "" },
-    ...{ priority: 0, notBefore: 0, predecessorId: 0 },
+    ownerService: "LMS",
+    externalSystem: "ACS",
+    requestPayload: "",
+    dispatchPayload: "",
+    priority: 0,
+    notBefore: 0,
+    predecessorId: 0,
   },
 })
 
