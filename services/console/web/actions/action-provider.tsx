@@ -22,7 +22,7 @@ const ActionDialog = ({ action, onClose }: { action: Action; onClose: (note?: st
   return (
     <Dialog {...action} isBusy={isPending} onClose={onClose}>
       <AuditForm
-        submitLabel={action.title}
+        submitLabel={action.verb ?? action.title}
         isDangerous={action.isDangerous}
         isUnaudited={action.isUnaudited}
         isPending={isPending}

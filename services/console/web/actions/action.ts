@@ -13,6 +13,8 @@ export type Entry = (name: string) => string
 export interface Action extends Explained {
   /** What it is done to. */
   readonly subject?: string
+  /** The main button's label, where the title would promise too much. */
+  readonly verb?: string
   readonly isDangerous?: boolean
   /** For the one call that takes no actor and no reason. */
   readonly isUnaudited?: boolean

@@ -20,7 +20,7 @@ export const Dialog = ({ title, subject, consequence, isDangerous, isBusy, size,
   return (
     <Modal
       opened
-      size={size ?? "32rem"}
+      size={size ?? "34rem"}
       onClose={() => isBusy || onClose()}
       closeOnClickOutside={false}
       closeButtonProps={{ "aria-label": t.shell.close, disabled: isBusy }}

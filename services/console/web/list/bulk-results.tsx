@@ -34,7 +34,7 @@ export const BulkResults = ({ results, isDryRun }: { results: ReadonlyArray<Task
             <Table.Thead>
               <Table.Tr>
                 <Table.Th>{t.field.task}</Table.Th>
-                <Table.Th>{t.field.status}</Table.Th>
+                <Table.Th>{t.bulkRun.statusAfter}</Table.Th>
                 <Table.Th>{t.bulkRun.result}</Table.Th>
               </Table.Tr>
             </Table.Thead>

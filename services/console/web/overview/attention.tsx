@@ -21,7 +21,7 @@ const Age = ({ since }: { since: Date | undefined }) => (
 const TaskRow = ({ task }: { task: Task }) => {
   const { title, advice } = attentionOf(useTexts(), task)
   return (
-    <a className="row" href={taskLink(task.taskNo)}>
+    <a className="row" href={taskLink(task.taskNo)} title={advice}>
       <ThemeIcon variant="light" color="red" size={32}>
         <TriangleAlert size="1rem" />
       </ThemeIcon>
@@ -36,7 +36,7 @@ const TaskRow = ({ task }: { task: Task }) => {
           </Text>
         </Text>
         <Text size="xs" c="dimmed" truncate>
-          {advice}
+          {task.lastError || advice}
         </Text>
       </Box>
       <StatusBadge status={task.status} />
@@ -103,7 +103,7 @@ export const Attention = ({ overview }: { overview: GetOverviewResponse }) => {
           tasks.length + notices.length === 0 ? (
             <Empty icon={<CircleCheck />} color="teal" title={t.overview.calm} detail={t.overview.calmDetail} />
           ) : (
-            <Box flex="1 1 16.75rem" mih={0} style={{ overflowY: "auto", contain: "size" }}>
+            <div className="attention-list">
               {tasks.map((task) => (
                 <TaskRow key={task.id} task={task} />
               ))}
@@ -115,7 +115,7 @@ export const Attention = ({ overview }: { overview: GetOverviewResponse }) => {
                   {t.overview.moreNotices(t.format.count(noticeCount - notices.length))}
                 </Text>
               )}
-            </Box>
+            </div>
           )
         }
       </Loaded>

@@ -31,7 +31,7 @@ export const Figures = ({ overview: { statuses, throughput } }: { overview: GetO
               </Text>
               <div className="figure">{value || "–"}</div>
             </div>
-            <ThemeIcon variant="light" color={color} size={40} visibleFrom="xs">
+            <ThemeIcon variant="light" color={color} size={40} visibleFrom="lg">
               <Icon size="1.25rem" />
             </ThemeIcon>
           </Group>

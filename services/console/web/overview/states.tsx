@@ -48,7 +48,7 @@ export const States = ({ counts }: { counts: ReadonlyArray<StatusCount> }) => {
       {stages.map((stage) => {
         const names = statusNames.filter((name) => stageOf[name] === stage)
         return (
-          <Box key={stage} className="panel" flex={`${names.length} 1 ${names.length * 6.75}rem`}>
+          <Box key={stage} className="panel" miw="min-content" flex={`${names.length} 1 ${names.length * 6.75}rem`}>
             <Text fz="0.6875rem" fw={600} c="dimmed" tt="uppercase" lts="0.05em" px="sm" pt={8}>
               {t.overview[stage]}
             </Text>

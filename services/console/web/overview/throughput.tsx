@@ -58,9 +58,9 @@ export const ThroughputChart = ({ minutes }: { minutes: ReadonlyArray<Throughput
           dotProps={{ r: 1.5, strokeWidth: 0 }}
           barProps={{ stackId: "ended", fillOpacity: 0.85, strokeWidth: 0 }}
           xAxisProps={{ minTickGap: 40 }}
-          yAxisProps={{ allowDecimals: false, width: "auto" }}
-          rightYAxisProps={{ width: "auto" }}
-          composedChartProps={{ title: t.overview.throughput, barCategoryGap: "18%" }}
+          yAxisProps={{ allowDecimals: false, width: 56 }}
+          rightYAxisProps={{ width: 52 }}
+          composedChartProps={{ title: t.overview.throughput, barCategoryGap: "18%", margin: { top: 10 } }}
         />
       </Box>
     </Panel>

@@ -30,7 +30,20 @@ export const theme = createTheme({
   },
 })
 
-/** Darker text than the library's on light ground, for a contrast of 4.5 to 1. */
+const tinted = ["gray", "red", "orange", "yellow", "teal", "cyan", "blue", "indigo", "violet"]
+
+/** Bright text on a faint wash, since the library's solid shades are hard to tell apart across a room. */
+const darkTint = (color: string) => {
+  const name = `--mantine-color-${color}`
+  const wash = (percent: number) => `color-mix(in srgb, var(${name}-6) ${percent}%, transparent)`
+  return [
+    [`${name}-light`, wash(18)],
+    [`${name}-light-hover`, wash(26)],
+    [`${name}-light-color`, `var(${name}-3)`],
+  ]
+}
+
+/** On light ground, text is darker than the library's, for a contrast of 4.5 to 1. */
 export const colorsOf: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -43,5 +56,5 @@ export const colorsOf: CSSVariablesResolver = () => ({
     "--mantine-color-teal-light-color": "#066649",
     "--mantine-color-cyan-light-color": "#095c6b",
   },
-  dark: {},
+  dark: Object.fromEntries(tinted.flatMap(darkTint)),
 })

@@ -43,9 +43,9 @@ export const History = ({ task }: { task: Task }) => {
       <Box px="md" pb="md" pt={4}>
         <Loaded query={useHistory(task)}>
           {(events) => (
-            <Timeline role="list" bulletSize={12} lineWidth={2} active={events.length}>
+            <Timeline className="timeline" role="list" bulletSize={12} lineWidth={2} active={events.length}>
               {events.map((event, index) => (
-                <Timeline.Item key={event.sequence} role="listitem" color={colorOf(event.status)} mt={index && "md"}>
+                <Timeline.Item key={event.sequence} role="listitem" color={colorOf(event.status)}>
                   <Box mt={-4}>
                     <Entry event={event} changesStatus={event.status !== events[index - 1]?.status} />
                   </Box>

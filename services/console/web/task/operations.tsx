@@ -66,7 +66,13 @@ const operationsOf = (t: Texts, task: Task): Operations => {
   const booked = task.status === TaskStatus.FINISHED_CALLBACK_PENDING ? t.action.bookedFinish : t.action.bookedCancel
   return {
     ISSUE: { isUnaudited: true, run: () => gateway.issueTask({ taskId }) },
-    CANCEL: { isDangerous: true, run: (audit) => gateway.cancelTask({ taskId, ...audit }) },
+    CANCEL: {
+      isDangerous: true,
+      run: async (audit) => {
+        const reply = await gateway.cancelTask({ taskId, ...audit })
+        return reply.task?.status === TaskStatus.CANCEL_PENDING_EXTERNAL ? t.action.cancelPending : reply
+      },
+    },
     CHANGE_DESTINATION: {
       fields: <PointInput label={t.action.newDestination} required />,
       run: (audit, entry) => gateway.changeDestination({ taskId, ...audit, endPointCode: entry("point") }),
@@ -110,7 +116,9 @@ const operationsOf = (t: Texts, task: Task): Operations => {
     RETRY_CALLBACK: { run: (audit) => gateway.retryCallbacks({ taskId, ...audit }) },
     STOP_CALLBACK: {
       fields: <BookingSteps active={0} />,
-      run: (audit) => gateway.resolveCallback({ taskId, ...audit, step: ResolveStep.STOP }),
+      verb: t.action.stepStop,
+      run: (audit) =>
+        gateway.resolveCallback({ taskId, ...audit, step: ResolveStep.STOP }).then(() => t.action.stopped),
     },
     CONFIRM_BY_HAND: {
       isDangerous: true,

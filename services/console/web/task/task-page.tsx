@@ -64,10 +64,10 @@ const Attention = ({ task }: { task: Task }) => {
   const { title, advice } = attentionOf(useTexts(), task)
   return (
     <Alert role="note" color="red" radius="0.75rem" icon={<TriangleAlert />} title={title}>
-      {advice}
-      <Text size="xs" mt={4} lang="en">
-        {task.attention}
+      <Text size="sm" fw={600}>
+        {task.lastError}
       </Text>
+      {advice}
     </Alert>
   )
 }

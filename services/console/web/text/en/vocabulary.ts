@@ -152,7 +152,7 @@ export const vocabulary: Vocabulary = {
     RETRY: {
       title: "Retry all",
       consequence:
-        "Retries every failed task that the filter selects, on all pages. An order that may be alive is replaced only if you attest that it is dead.",
+        "Retries every failed task that the filter selects, on all pages. The external system is first asked about each order that it may hold. Unless you attest that they are dead, tasks with a failed or unknown order stay failed.",
     },
     ACKNOWLEDGE: {
       title: "Acknowledge all",

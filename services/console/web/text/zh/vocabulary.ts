@@ -90,7 +90,8 @@ export const vocabulary: Vocabulary = {
     },
     RETRY: {
       title: "批量重试",
-      consequence: "重试筛选条件命中的全部异常任务（含所有分页）。可能仍有效的指令，须由您确认已作废才会被替换。",
+      consequence:
+        "重试筛选条件命中的全部异常任务（含所有分页）。对外部系统可能持有的指令会先行查询；若您未确认其已作废，指令失败或状态不明的任务将保持挂起。",
     },
     ACKNOWLEDGE: {
       title: "批量知悉",
