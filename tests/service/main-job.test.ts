@@ -1,5 +1,13 @@
 import { afterEach, beforeAll, expect, test } from "bun:test"
-import { createRequest, eventually, type FakeSite, startFakeSite, suiteScope, unique } from "../support/index.ts"
+import {
+  createRequest,
+  eventually,
+  type FakeSite,
+  startFakeFleet,
+  startFakeSite,
+  suiteScope,
+  unique,
+} from "../support/index.ts"
 import { failure, onEachStore } from "./stores.ts"
 
 onEachStore("the main job", (store) => {
@@ -172,6 +180,20 @@ onEachStore("the main job", (store) => {
     const task = await quick.reaches(await quick.create(), "ISSUED")
     quick.fleet.orders.set(task.id, { state: "FINISHED" })
     await quick.reaches(task, "FINISHED")
+  })
+
+  test("systems that hang, however many, leave room for calls to the others", async () => {
+    await using hanging = await startFakeFleet()
+    hanging.dispatch.hang()
+    const names = ["A", "B", "C", "D", "E"]
+    const systems = Object.fromEntries(names.map((name) => [name, { ...hanging.settings, timeout: "5m" }]))
+    await using mixed = await startFakeSite({ "external-systems": systems }, { store })
+    const requests = names.flatMap((externalSystem) =>
+      Array.from({ length: 64 }, () => createRequest({ externalSystem })),
+    )
+    await mixed.call("BatchCreateTasks", { requests })
+    await mixed.reaches(await mixed.create(), "ISSUED")
+    await mixed.kill()
   })
 
   test("a dead owner or system delays only itself", async () => {

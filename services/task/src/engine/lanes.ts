@@ -21,11 +21,11 @@ export class Lane {
   failure: Failure | undefined
   readonly #slots: number
 
-  constructor(side: Side, peer: string, settings: { readonly timeout: number; readonly "max-in-flight": number }) {
+  constructor(side: Side, peer: string, limits: { readonly timeoutMs: number; readonly slots: number }) {
     this.side = side
     this.peer = peer
-    this.timeoutMs = settings.timeout
-    this.#slots = settings["max-in-flight"]
+    this.timeoutMs = limits.timeoutMs
+    this.#slots = limits.slots
     this.queues = queuesOf(side, peer)
   }
 
@@ -55,9 +55,22 @@ export interface Lanes {
   readonly of: (task: Task, side: Side) => Lane | undefined
 }
 
+/** Bun makes this many HTTP requests at once in the whole process, and queues the rest. It reads the variable at its start. */
+const httpRequests = Number(process.env["BUN_CONFIG_MAX_HTTP_REQUESTS"]) || 256
+
 export const makeLanes = (settings: Settings["Service"]): Lanes => {
+  // Peers that hang must not take up the requests of the others.
+  const httpPeers = [...Object.values(settings.owners), ...Object.values(settings["external-systems"])].filter(
+    ({ url }) => url,
+  )
+  const httpShare = Math.max(Math.floor(httpRequests / httpPeers.length), 1)
   const lanesOf = (side: Side, peers: Settings["Service"]["owners" | "external-systems"]) =>
-    new Map(Object.entries(peers).map(([name, peer]) => [name, new Lane(side, name, peer)]))
+    new Map(
+      Object.entries(peers).map(([name, { url, timeout, "max-in-flight": slots }]) => [
+        name,
+        new Lane(side, name, { timeoutMs: timeout, slots: url ? Math.min(slots, httpShare) : slots }),
+      ]),
+    )
   const owners = lanesOf("owner", settings.owners)
   const systems = lanesOf("system", settings["external-systems"])
   return {
