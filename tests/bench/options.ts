@@ -9,7 +9,7 @@ const positive = (flag: Flag.Flag<number>) =>
   )
 
 const amount = (flag: Flag.Flag<number>, value: number, description: string) =>
-  positive(flag).pipe(Flag.withDefault(value), Flag.withDescription(`${description} (${value})`))
+  positive(flag).pipe(Flag.withDefault(value), Flag.withDescription(description))
 
 /** A flag that may be repeated. Left out, it is undefined. */
 const several = <A>(flag: Flag.Flag<A>, description: string) =>
@@ -19,7 +19,7 @@ const several = <A>(flag: Flag.Flag<A>, description: string) =>
     Flag.withDescription(`${description}; may be repeated`),
   )
 
-const optionalText = (name: string, description: string) =>
+export const optionalText = (name: string, description: string) =>
   Flag.String(name).pipe(Flag.optional, Flag.map(Option.getOrUndefined), Flag.withDescription(description))
 
 export const flags = {
@@ -30,6 +30,15 @@ export const flags = {
   stores: several(Flag.Literals("store", ["sqlite", "postgres"]), "The store, instead of the scenario's own"),
   wires: several(Flag.Literals("wire", ["grpc", "json"]), "Only this wire, in lifecycle and peers").pipe(
     Flag.map((wires) => wires ?? (["grpc", "json"] as const)),
+  ),
+  closed: amount(Flag.Int("closed"), 1_000_000, "Closed tasks in the store of large and export"),
+  waiting: amount(Flag.Int("waiting"), 100_000, "Waiting tasks in that store"),
+  blocked: amount(Flag.Int("blocked"), 50_000, "Tasks at the head of the queue, in blocked"),
+  backlog: amount(Flag.Int("backlog"), 10_000, "Tasks in each backlog of drain"),
+  watchers: amount(Flag.Int("watchers"), 100, "Open streams, in watch"),
+  peerRuntime: Flag.String("peer-runtime").pipe(
+    Flag.withDefault("bun"),
+    Flag.withDescription("What runs the peers' workers, such as node"),
   ),
   bunFlags: optionalText("bun-flags", "Flags for nl-task's Bun, such as --bun-flags=--cpu-prof-md"),
   json: optionalText("json", "Keeps the results in this file"),

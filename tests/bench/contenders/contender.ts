@@ -11,6 +11,8 @@ export interface Running {
   readonly finalCount: () => Promise<number>
   /** It answers before the final state, so the clock runs on until `finalCount` has caught up. */
   readonly isFinalLater?: boolean
+  /** Other work, repeated for as long as lifecycles are started. */
+  readonly meanwhile?: () => Promise<unknown>
   readonly pids: { readonly service: ReadonlyArray<number>; readonly database: ReadonlyArray<number> }
 }
 

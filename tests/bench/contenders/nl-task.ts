@@ -1,6 +1,12 @@
-import { CreateTaskRequest, ReportFeedbackRequest, TransportTaskServiceService } from "@nl-task/contracts"
+import {
+  BatchCreateTasksRequest,
+  CreateTaskRequest,
+  limits,
+  ReportFeedbackRequest,
+  TransportTaskServiceService,
+} from "@nl-task/contracts"
 import { type SettingsTree, startNlTask, startPostgres } from "@nl-task/servers"
-import { Effect } from "effect"
+import { Array as Arr, Effect, Record, type Scope } from "effect"
 import { jsonClient } from "../../support/client.ts"
 import { grpcCaller } from "../driver/grpc.ts"
 import { post } from "../driver/http.ts"
@@ -8,7 +14,7 @@ import type { Ledger } from "../driver/ledger.ts"
 import type { TaskRequest } from "../driver/requests.ts"
 import { fleetStub, grpcOwnerStub, httpOwnerStub } from "../driver/stubs.ts"
 import type { Options } from "../options.ts"
-import type { Contender } from "./contender.ts"
+import type { Contender, Running } from "./contender.ts"
 
 export const storeNames = { sqlite: "SQLite", postgres: "PostgreSQL" } as const
 export const wireNames = { grpc: "gRPC", json: "JSON" } as const
@@ -20,17 +26,18 @@ export interface Database {
   readonly pids: ReadonlyArray<number>
 }
 
+type Entries = Readonly<Record<string, SettingsTree>>
+
 export interface Setup {
   /** An empty store of this kind, or a database that exists. SQLite unless set. */
   readonly store?: StoreKind | Database
   /** For create, feedback and callback. gRPC unless set. */
   readonly wire?: Wire
-  /** Laid over the settings, and over those of the external system. */
+  /** Laid over the settings. */
   readonly settings?: SettingsTree
-  readonly system?: SettingsTree
-  /** Further owners and external systems, which the same stubs serve. */
-  readonly owners?: ReadonlyArray<string>
-  readonly systems?: ReadonlyArray<string>
+  /** By name, laid over the address of the stub. The driver's tasks are those of LMS and ACS. */
+  readonly owners?: Entries
+  readonly systems?: Entries
 }
 
 export const emptyDatabase = (store: StoreKind) =>
@@ -38,7 +45,7 @@ export const emptyDatabase = (store: StoreKind) =>
     ? Effect.succeed<Database>({ url: "sqlite:tasks.db", pids: [] })
     : Effect.map(startPostgres, (server): Database => ({ url: server.url, pids: [server.pid()] }))
 
-const { createTask, reportFeedback } = TransportTaskServiceService
+const { batchCreateTasks, createTask, reportFeedback } = TransportTaskServiceService
 
 const finishOf = (taskId: string) => ({ taskId, externalEventId: "e1", type: "FEEDBACK_TYPE_FINISHED" }) as const
 
@@ -54,24 +61,26 @@ const grpcCalls = (send: Effect.Success<ReturnType<typeof grpcCaller>>) => ({
     send(reportFeedback.path, reportFeedback.requestSerialize(ReportFeedbackRequest.fromPartial(finishOf(id)))),
 })
 
-const each = (names: ReadonlyArray<string>, entry: SettingsTree) =>
-  Object.fromEntries(names.map((name) => [name, entry]))
+const over = (stub: SettingsTree, entries: Entries) => Record.map(entries, (entry) => ({ ...stub, ...entry }))
 
 /** Runs nl-task with its stubs, on default settings unless the setup says otherwise. */
 export const launch = Effect.fnUntraced(function* (ledger: Ledger, { bunFlags }: Options, setup: Setup = {}) {
-  const { store = "sqlite", wire = "grpc", owners = [], systems = [] } = setup
+  const { store = "sqlite", wire = "grpc", owners, systems } = setup
   const database = typeof store === "string" ? yield* emptyDatabase(store) : store
   const owner = wire === "grpc" ? { target: yield* grpcOwnerStub(ledger) } : { url: yield* httpOwnerStub(ledger) }
-  const system = { driver: "http", url: yield* fleetStub(ledger), ...setup.system }
+  const system = { driver: "http", url: yield* fleetStub(ledger) }
   const settings = {
     "callback-type": wire === "grpc" ? "grpc" : "feign",
     database: database.url,
-    owners: each(["LMS", ...owners], owner),
-    "external-systems": each(["ACS", ...systems], system),
+    owners: over(owner, { LMS: {}, ...owners }),
+    "external-systems": over(system, { ACS: {}, ...systems }),
     ...setup.settings,
   }
   const startedAtMs = performance.now()
-  const service = yield* startNlTask(settings, { env: { BUN_OPTIONS: bunFlags } })
+  // The driver raises Bun's limit of open requests. nl-task runs without that, as it does by default.
+  const service = yield* startNlTask(settings, {
+    env: { BUN_OPTIONS: bunFlags, BUN_CONFIG_MAX_HTTP_REQUESTS: undefined },
+  })
   const readyMs = performance.now() - startedAtMs
   // A profile is written only at a clean exit.
   yield* Effect.addFinalizer(() => service.stop)
@@ -89,7 +98,6 @@ export const launch = Effect.fnUntraced(function* (ledger: Ledger, { bunFlags }:
     finalCount: async () => (await countOf("FINISHED")) - finishedBefore,
     pids: { service: [service.pid()], database: database.pids },
     service,
-    settings,
     url,
     readyMs,
     call,
@@ -100,9 +108,26 @@ export const launch = Effect.fnUntraced(function* (ledger: Ledger, { bunFlags }:
 
 export type NlTask = Effect.Success<ReturnType<typeof launch>>
 
-export const nlTask = (name: string, options: Options, setup?: Setup): Contender => ({
+/** Stores tasks through BatchCreateTasks, in as few calls as it allows. */
+export const createAll = async ({ send }: NlTask, requests: ReadonlyArray<Partial<CreateTaskRequest>>) => {
+  for (const chunk of Arr.chunksOf(requests, limits.batchSize)) {
+    const message = BatchCreateTasksRequest.fromPartial({ requests: chunk })
+    await send(batchCreateTasks.path, batchCreateTasks.requestSerialize(message))
+  }
+}
+
+/** `adapt` prepares the service further, or replaces some of the driver's calls. */
+export const nlTask = (
+  name: string,
+  options: Options,
+  setup?: Setup,
+  adapt?: (service: NlTask, ledger: Ledger) => Effect.Effect<Partial<Running> | void, { message: string }, Scope.Scope>,
+): Contender => ({
   name,
-  start: (ledger) => launch(ledger, options, setup),
+  start: Effect.fnUntraced(function* (ledger) {
+    const service = yield* launch(ledger, options, setup)
+    return { ...service, ...(adapt && (yield* adapt(service, ledger))) }
+  }),
 })
 
 export const nameOf = (store: StoreKind, wire: Wire) => `nl-task, ${storeNames[store]}, ${wireNames[wire]}`

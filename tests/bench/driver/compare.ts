@@ -1,5 +1,5 @@
 import { Array as Arr, Console, Effect } from "effect"
-import type { Contender } from "../contenders/contender.ts"
+import type { Contender, Running } from "../contenders/contender.ts"
 import type { Options } from "../options.ts"
 import { Ledger } from "./ledger.ts"
 import { checkSettledOnce, measure, type Sample } from "./loop.ts"
@@ -12,17 +12,35 @@ export interface Result extends Sample {
 
 type Plan = Pick<Options, "warmUpSeconds" | "seconds" | "rounds"> & { readonly inFlight: ReadonlyArray<number> }
 
-const warmUpInFlight = 64
+/** A contender that is ready to be measured. */
+export interface Entrant {
+  readonly name: string
+  readonly ledger: Ledger
+  readonly running: Running
+}
 
-/** Starts the contenders, warms each up, measures them in turns, and checks that every task settled once. */
-const heat = Effect.fnUntraced(function* (contenders: ReadonlyArray<Contender>, plan: Plan) {
-  const entrants = []
-  for (const { name, start } of contenders) {
-    const ledger = new Ledger()
-    const running = yield* start(ledger)
-    yield* measure(running, ledger, warmUpInFlight, plan.warmUpSeconds)
-    entrants.push({ name, ledger, running })
-  }
+const leastWarmUpInFlight = 64
+
+/** At the highest load of the plan, so that connections are open as well as code compiled. */
+export const warmUp = ({ running, ledger }: Entrant, plan: Plan) =>
+  measure(running, ledger, Math.max(leastWarmUpInFlight, ...plan.inFlight), plan.warmUpSeconds)
+
+const enter = Effect.fnUntraced(function* ({ name, start }: Contender, plan: Plan) {
+  const ledger = new Ledger()
+  const entrant: Entrant = { name, ledger, running: yield* start(ledger) }
+  yield* warmUp(entrant, plan)
+  return entrant
+})
+
+const summarise = (runs: ReadonlyArray<Result>): Array<Result> =>
+  Object.values(Arr.groupBy(runs, ({ name, inFlight }) => `${name} ${inFlight}`)).map((group) => ({
+    ...medians<Sample>(group),
+    name: group[0].name,
+    inFlight: group[0].inFlight,
+  }))
+
+/** Measures the entrants in turns, checks that every task settled once, and gives the medians. */
+export const race = Effect.fnUntraced(function* (entrants: ReadonlyArray<Entrant>, plan: Plan) {
   const runs: Array<Result> = []
   for (let round = 0; round < plan.rounds; round++) {
     for (const inFlight of plan.inFlight) {
@@ -34,22 +52,18 @@ const heat = Effect.fnUntraced(function* (contenders: ReadonlyArray<Contender>, 
     }
   }
   for (const { running, ledger } of entrants) yield* checkSettledOnce(running, ledger)
-  return runs
-}, Effect.scoped)
+  return summarise(runs)
+})
 
-const summarise = (runs: ReadonlyArray<Result>): Array<Result> =>
-  Object.values(Arr.groupBy(runs, ({ name, inFlight }) => `${name} ${inFlight}`)).map((group) => ({
-    ...medians<Sample>(group),
-    name: group[0].name,
-    inFlight: group[0].inFlight,
-  }))
-
-/** The medians of each contender. All stay up throughout, which suits those that do nothing while idle. */
+/** Starts, warms up and races the contenders. All stay up throughout, which suits those that do nothing while idle. */
 export const compare = (contenders: ReadonlyArray<Contender>, plan: Plan) =>
-  Effect.map(heat(contenders, plan), summarise)
+  Effect.forEach(contenders, (contender) => enter(contender, plan)).pipe(
+    Effect.flatMap((entrants) => race(entrants, plan)),
+    Effect.scoped,
+  )
 
 /** The same, but each round starts each contender anew and alone, so that none works during another's turn. */
 export const compareApart = (contenders: ReadonlyArray<Contender>, plan: Plan) =>
   Effect.forEach(Arr.replicate(contenders, plan.rounds).flat(), (contender) =>
-    heat([contender], { ...plan, rounds: 1 }),
-  ).pipe(Effect.map((heats) => summarise(heats.flat())))
+    compare([contender], { ...plan, rounds: 1 }),
+  ).pipe(Effect.map((races) => summarise(races.flat())))

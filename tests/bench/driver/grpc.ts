@@ -1,5 +1,5 @@
 // Unary gRPC straight on HTTP/2. The driver shares the cores, and grpc-js would take more of them than fetch does.
-import { connect, createServer } from "node:http2"
+import { connect, createServer, type ServerHttp2Stream } from "node:http2"
 import type { AddressInfo } from "node:net"
 import { Effect } from "effect"
 
@@ -43,7 +43,7 @@ export const grpcStub = (onCall: (message: Uint8Array) => void) =>
   Effect.acquireRelease(
     Effect.callback<ReturnType<typeof createServer>>((resume) => {
       const empty = framed(new Uint8Array())
-      const server = createServer().on("stream", (stream) => {
+      const server = createServer().on("stream", (stream: ServerHttp2Stream) => {
         const chunks: Array<Buffer> = []
         stream
           .on("data", (chunk: Buffer) => chunks.push(chunk))

@@ -14,12 +14,12 @@ export const post = async (url: string, body: unknown, headers?: Record<string, 
 }
 
 /** Answers every JSON request with `reply`, and gives its URL. */
-export const httpStub = <Body>(onCall: (body: Body, url: string) => void, reply = '{"code":0}') =>
+export const httpStub = <Body>(onCall: (body: Body, url: string) => void, { port = 0, reply = '{"code":0}' } = {}) =>
   Effect.acquireRelease(
     Effect.sync(() =>
       Bun.serve({
         hostname: "127.0.0.1",
-        port: 0,
+        port,
         idleTimeout: 0,
         fetch: async (request) => {
           onCall((await request.json()) as Body, request.url)

@@ -6,7 +6,7 @@ import { quantile } from "./statistics.ts"
 import { cpuUs, memoryMiB, ownCpuUs } from "./usage.ts"
 
 /** How long the tasks in flight may take to settle, once no more are started. */
-export const patienceMs = 60_000
+const patienceMs = 60_000
 
 /** Never the same in two runs, since a cached store may be used again. */
 let serial = Date.now() * 100
@@ -39,6 +39,17 @@ const lifecycle = async (running: Running, ledger: Ledger) => {
   return calledBackAtMs - feedbackAtMs
 }
 
+export const untilAllFinal = async (running: Running, ledger: Ledger) => {
+  while ((await running.finalCount()) < ledger.size) await Bun.sleep(5)
+}
+
+/** Work that is expected to take this long, and would never end if a task were lost. */
+export const patiently = <A>(work: () => Promise<A>, seconds = 0) =>
+  Effect.timeoutOrElse(Effect.promise(work), {
+    duration: seconds * 1000 + patienceMs,
+    orElse: () => Effect.die(new NotSettledOnce(`Tasks were still open after a wait of ${patienceMs / 1000} s`)),
+  })
+
 export interface Sample {
   readonly perSecond: number
   readonly p50Ms: number
@@ -54,8 +65,12 @@ const run = async (running: Running, ledger: Ledger, inFlight: number, seconds: 
   const { service, database } = running.pids
   const before = { service: cpuUs(service), database: cpuUs(database), driver: ownCpuUs(), atMs: performance.now() }
   const waitsMs: Array<number> = []
-  await closedLoop(inFlight, forSeconds(seconds), async () => waitsMs.push(await lifecycle(running, ledger)))
-  if (running.isFinalLater) while ((await running.finalCount()) < ledger.size) await Bun.sleep(2)
+  const goesOn = forSeconds(seconds)
+  await Promise.all([
+    closedLoop(inFlight, goesOn, async () => waitsMs.push(await lifecycle(running, ledger))),
+    running.meanwhile && closedLoop(1, goesOn, running.meanwhile),
+  ])
+  if (running.isFinalLater) await untilAllFinal(running, ledger)
   const count = waitsMs.length
   return {
     perSecond: (count * 1000) / (performance.now() - before.atMs),
@@ -70,13 +85,7 @@ const run = async (running: Running, ledger: Ledger, inFlight: number, seconds: 
 
 /** Starts lifecycles for this long. The clock runs until the last of them is final. */
 export const measure = (running: Running, ledger: Ledger, inFlight: number, seconds: number) =>
-  Effect.timeoutOrElse(
-    Effect.promise(() => run(running, ledger, inFlight, seconds)),
-    {
-      duration: seconds * 1000 + patienceMs,
-      orElse: () => Effect.die(new NotSettledOnce(`Tasks were still open ${patienceMs / 1000} s after the run`)),
-    },
-  )
+  patiently(() => run(running, ledger, inFlight, seconds), seconds)
 
 export const checkSettledOnce = (running: Running, ledger: Ledger) =>
   Effect.promise(async () => ledger.check(await running.finalCount()))

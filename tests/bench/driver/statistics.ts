@@ -8,7 +8,7 @@ export const median = (values: ReadonlyArray<number>) => quantile(values, 0.5)
 
 /** The median of each field. */
 export const medians = <Sample extends Record<keyof Sample, number>>(samples: ReadonlyArray<Sample>) =>
-  Record.map(samples[0] ?? {}, (_, key) => median(samples.map((sample) => sample[key]))) as Sample
+  Record.map(samples[0] ?? {}, (_, key) => median(samples.map((sample) => sample[key as keyof Sample]))) as Sample
 
 /** How long `work` takes. */
 export const timeMs = async (work: () => Promise<unknown>) => {

@@ -34,11 +34,8 @@ const targetRow = (target: Target) => ({
   verdict: verdictOf(target),
 })
 
-export const markdownOf = (outcomes: ReadonlyArray<Outcome>) =>
-  [
-    ...outcomes.flatMap(({ tables }) => tables),
-    { title: "Targets", rows: outcomes.flatMap(({ targets = [] }) => targets).map(targetRow) },
-  ]
+export const markdownOf = ({ tables, targets = [] }: Outcome) =>
+  [...tables, { title: "Targets", rows: targets.map(targetRow) }]
     .filter(({ rows }) => rows.length > 0)
     .map(markdownTable)
     .join("\n")

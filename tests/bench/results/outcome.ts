@@ -26,7 +26,7 @@ const target =
 export const atLeast = target("at least")
 export const atMost = target("at most")
 
-export const lifecycleRow = (result: Result) => ({
+const lifecycleRow = (result: Result) => ({
   contender: result.name,
   "in flight": result.inFlight,
   "per s": result.perSecond,
@@ -36,6 +36,23 @@ export const lifecycleRow = (result: Result) => ({
   "service µs": result.serviceUs,
   "database µs": result.databaseUs,
   "driver µs": result.driverUs,
+})
+
+/** Each result's rate over that of the first one at as many in flight. */
+export const withShares = (results: ReadonlyArray<Result>) =>
+  results.map((result) => {
+    const first = results.find(({ inFlight }) => inFlight === result.inFlight) ?? result
+    return { ...result, share: result.perSecond / first.perSecond }
+  })
+
+export const shareTable = (title: string, results: ReadonlyArray<Result>): Table => ({
+  title,
+  rows: withShares(results).map((result) => ({ ...lifecycleRow(result), "share of first": result.share })),
+})
+
+export const together = (outcomes: ReadonlyArray<Outcome>): Outcome => ({
+  tables: outcomes.flatMap(({ tables }) => tables),
+  targets: outcomes.flatMap(({ targets = [] }) => targets),
 })
 
 export const lifecycleTable = (title: string, results: ReadonlyArray<Result>): Table => ({

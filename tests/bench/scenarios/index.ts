@@ -1,3 +1,26 @@
+import { blocked, caps } from "./admission.ts"
+import { batch } from "./batch.ts"
+import { cancel } from "./cancel.ts"
+import { channels } from "./channels.ts"
+import { drain } from "./drain.ts"
+import { large } from "./large.ts"
+import { latency } from "./latency.ts"
 import { lifecycle } from "./lifecycle.ts"
+import { peers } from "./peers.ts"
+import { replicas } from "./replicas.ts"
+import { watch } from "./watch.ts"
 
-export const scenarios = { lifecycle }
+export const scenarios = {
+  lifecycle,
+  peers,
+  channels,
+  batch,
+  large,
+  blocked,
+  caps,
+  latency,
+  cancel,
+  watch,
+  drain,
+  replicas,
+}
