@@ -3,7 +3,7 @@ import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire"
 import { Predicate, Result } from "effect"
 import { describeMethod } from "./registry.ts"
 import { type RpcError, rpcError } from "./rpc-error.ts"
-import type { Method } from "./service.ts"
+import type { Definition, Method, RequestOf } from "./service.ts"
 
 const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
 
@@ -50,14 +50,20 @@ export const parseJson = (body: Uint8Array): Result.Result<JsonValue, RpcError> 
   )
 
 /** ts-proto's own fromJSON ignores unknown fields and coerces values, so protobuf-es does the reading. */
+const readJson = <M extends Definition[string]>(definition: M, input: DescMessage, json: JsonValue): RequestOf<M> => {
+  const bytes = toBinary(input, fromJson(input, json))
+  return definition.requestDeserialize(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+}
+
 export const decodeJson = (method: Method, input: DescMessage, json: JsonValue): Result.Result<unknown, RpcError> => {
-  const read = (value: JsonValue) => {
-    const bytes = toBinary(input, fromJson(input, value))
-    return method.definition.requestDeserialize(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
-  }
+  const read = (value: JsonValue) => readJson(method.definition, input, value)
   return salvaging(
     method,
     () => read(json),
     (field) => read(Predicate.isObject(json) ? { ...json, [field]: null } : json),
   )
 }
+
+/** For a client that takes requests as JSON, and must read them as the gateway does. */
+export const requestFromJson = <M extends Definition[string]>(definition: M, json: JsonValue) =>
+  attempt("The request cannot be read", () => readJson(definition, describeMethod(definition.path).input, json))

@@ -1,5 +1,6 @@
 export * from "./address.ts"
 export * from "./client.ts"
+export { requestFromJson } from "./decode.ts"
 export * from "./gateway.ts"
 export * from "./rpc-error.ts"
 export * from "./server.ts"
