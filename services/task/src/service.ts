@@ -8,6 +8,7 @@ import { driversLayer } from "./dispatch/drivers.ts"
 import { Engine } from "./engine/engine.ts"
 import { telemetryLayer } from "./observability/telemetry.ts"
 import { Store } from "./store/store.ts"
+import { retentionLayer } from "./upkeep/retention.ts"
 
 const listen = Effect.gen(function* () {
   const { context, services } = yield* Api
@@ -29,7 +30,7 @@ const listen = Effect.gen(function* () {
 /** The one place where the service's layers are wired. It runs until it is interrupted. */
 export const serve = (settings: Settings["Service"]) =>
   Layer.effectDiscard(listen).pipe(
-    Layer.provide(Api.layer),
+    Layer.provide([Api.layer, retentionLayer]),
     Layer.provide(Engine.layer),
     Layer.provide([Store.layer, driversLayer, channelsLayer]),
     Layer.provide(telemetryLayer),

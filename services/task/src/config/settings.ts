@@ -76,6 +76,12 @@ const AttentionAfter = Schema.Struct({
   action: orDefault(Millis, "5m"),
 })
 
+const Retention = Schema.Struct({
+  /** How long a task is kept after its close. */
+  "purge-after": Millis,
+  every: orDefault(Millis, "10m"),
+})
+
 const TimeZone = Schema.String.check(
   Schema.makeFilter((name) => Option.isSome(DateTime.zoneMakeNamed(name)) || 'must be a zone such as "Asia/Shanghai"'),
 )
@@ -101,6 +107,7 @@ export const SettingsSchema = Schema.Struct({
   tokens: orDefault(Schema.Record(Schema.String, Token), {}),
   timing: orDefault(Timing, {}),
   "attention-after": orDefault(AttentionAfter, {}),
+  retention: Schema.optionalKey(Retention),
   log: orDefault(Log, {}),
   otlp: Schema.optionalKey(Schema.Struct({ url: HttpUrl })),
 })

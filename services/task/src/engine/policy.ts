@@ -1,4 +1,3 @@
-import type { Channel } from "../callback/callback-transport.ts"
 import type { Settings } from "../config/settings.ts"
 import type { Driver } from "../dispatch/dispatcher.ts"
 import { parseResource } from "../lifecycle/claims.ts"
@@ -63,7 +62,7 @@ const capsOf = (settings: Settings["Service"]) => {
 export const makePolicy = (
   settings: Settings["Service"],
   drivers: ReadonlyMap<string, Driver>,
-  channels: ReadonlyMap<string, Channel>,
+  channels: ReadonlyMap<string, { readonly relay: unknown }>,
 ): Policy => {
   const timing = timingOf(settings)
   const dates = new Intl.DateTimeFormat("en-CA", { timeZone: settings["time-zone"], dateStyle: "short" })

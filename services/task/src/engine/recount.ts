@@ -4,14 +4,15 @@ import type { TaskChange } from "../store/store.ts"
 
 export const minuteOf = (time: number): number => time - (time % 60_000)
 
+export const addTo = (tally: Record<string, number>, bucket: string, by: number): void => {
+  const total = (tally[bucket] ?? 0) + by
+  if (total === 0) delete tally[bucket]
+  else tally[bucket] = total
+}
+
 /** Brings the site's counts in line with a batch. Gives any minute that has ended, to be stored by itself. */
 export const recount = (site: Site, changes: ReadonlyArray<TaskChange>, now: number) => {
   const tally = { ...site.tally }
-  const count = (bucket: string, by: number) => {
-    const total = (tally[bucket] ?? 0) + by
-    if (total === 0) delete tally[bucket]
-    else tally[bucket] = total
-  }
   const hasEnded = minuteOf(now) > site.minute.minute
   const minute = hasEnded ? { minute: minuteOf(now), finished: 0, cancelled: 0, cycle_ms: 0 } : { ...site.minute }
   let { attention } = site
@@ -19,8 +20,8 @@ export const recount = (site: Site, changes: ReadonlyArray<TaskChange>, now: num
   for (const { before, task } of changes) {
     attention += Number(task.attention !== null) - Number(Boolean(before?.attention))
     if (before?.status === task.status) continue
-    if (before) count(bucketOf(before), -1)
-    count(bucketOf(task), 1)
+    if (before) addTo(tally, bucketOf(before), -1)
+    addTo(tally, bucketOf(task), 1)
     if (!isFinal(task.status)) continue
     if (task.status === "CANCELLED") minute.cancelled++
     else {

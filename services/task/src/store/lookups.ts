@@ -2,6 +2,7 @@ import type { SqlError } from "@nl-task/sql"
 import { Effect } from "effect"
 import { type Compilable, type Kysely, sql } from "kysely"
 import { parseResource } from "../lifecycle/claims.ts"
+import { makeArchive } from "./archive.ts"
 import type { Dialect, Run } from "./dialect.ts"
 import { taskOf } from "./rows.ts"
 import type { Tables } from "./tables.ts"
@@ -127,6 +128,8 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
 
     /** Takes a notice away. Only under the lock. */
     dropNotice: (id: number) => rows(db.deleteFrom("notice").where("id", "=", id).returning("message")),
+
+    archive: makeArchive(db, list, run),
   }
 }
 

@@ -24,7 +24,7 @@ const chunkSize = 250
 /** A page ends after this many tasks that do not match, so that no filter makes a call slow. */
 const mostMisses = 3000
 /** An id is the creation time in microseconds, or a little later when many tasks were made at once. */
-const idSlackMs = 2000
+export const idSlackMs = 2000
 
 const points = (code: string): ReadonlyArray<Range> => [
   ["task", "start_point", code],

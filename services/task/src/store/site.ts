@@ -26,6 +26,8 @@ export interface Site {
   readonly minute: Minute
   /** The callback channel that each owner had at the last start. */
   readonly channels: Readonly<Record<string, string>>
+  /** Set by the first commit of a restore and cleared by its last. */
+  readonly restoring?: true | undefined
 }
 
 const empty: Site = {

@@ -3,6 +3,7 @@ import { Context, Effect, Layer } from "effect"
 import { Settings } from "../config/settings.ts"
 import type { Rules } from "../lifecycle/rules.ts"
 import type { HistoryEvent, Task } from "../lifecycle/task.ts"
+import { refuseBackupFile, refuseHalfRestored } from "./backup-mark.ts"
 import { type Lookups, makeLookups } from "./lookups.ts"
 import { migrate, newerSchema, schemaVersion } from "./migrations.ts"
 import { postgresDialect } from "./postgres.ts"
@@ -94,7 +95,7 @@ export const makeStore = (database: Database<Tables>) => {
   }
 }
 
-const withoutPassword = (url: string) => url.replace(/\/\/.*@/, "//").replace(/\?.*/, "")
+export const withoutPassword = (url: string) => url.replace(/\/\/.*@/, "//").replace(/\?.*/, "")
 
 export class Store extends Context.Service<Store, ReturnType<typeof makeStore>>()("nl-task/Store") {
   /** Opens and migrates `sqlite:PATH` or `postgres://…`. */
@@ -109,6 +110,11 @@ export class Store extends Context.Service<Store, ReturnType<typeof makeStore>>(
 
   static readonly layer = Layer.effect(
     Store,
-    Settings.use(({ database }) => Store.open(database)),
+    Settings.use(({ database }) =>
+      refuseBackupFile(database).pipe(
+        Effect.andThen(Store.open(database)),
+        Effect.tap((store) => Effect.flatMap(store.site, refuseHalfRestored)),
+      ),
+    ),
   )
 }
