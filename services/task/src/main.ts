@@ -1,25 +1,8 @@
 #!/usr/bin/env bun
-import { BunRuntime, BunServices } from "@effect/platform-bun"
-import { Console, Effect } from "effect"
-import { Command, Flag } from "effect/cli"
-import { version } from "../package.json"
-import { loadSettings } from "./config/load.ts"
-import { serve } from "./service.ts"
+// By their subpaths: the package's index loads an HTTP server, sockets and workers, which nothing here uses.
+import { runMain } from "@effect/platform-bun/BunRuntime"
+import { layer } from "@effect/platform-bun/BunServices"
+import { Effect } from "effect"
+import { run, teardown } from "./cli/run.ts"
 
-const serveCommand = Command.make("serve", { config: Flag.String("config") }, ({ config }) =>
-  Effect.flatMap(loadSettings(config), serve).pipe(
-    Effect.catch(({ message }) =>
-      Effect.andThen(
-        Console.error(message),
-        Effect.sync(() => (process.exitCode = 2)),
-      ),
-    ),
-  ),
-)
-
-Command.make("nl-task").pipe(
-  Command.withSubcommands([serveCommand]),
-  Command.run({ version }),
-  Effect.provide(BunServices.layer),
-  BunRuntime.runMain,
-)
+runMain(Effect.provide(run(process.argv.slice(2)), layer), { teardown })
