@@ -18,3 +18,4 @@ plugins:
       - removeEnumPrefix=true
       - exportCommonSymbols=false
       - annotateFilesWithVersion=false
+      - Mgoogle/protobuf/struct.proto=./../struct

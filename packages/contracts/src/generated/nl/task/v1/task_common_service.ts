@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
-import { Struct } from "../../../google/protobuf/struct.ts";
+import { Struct } from "../../../../struct";
 import { ActionDecision, actionDecisionFromJSON, actionDecisionToJSON, actionDecisionToNumber } from "./task.ts";
 
 export const EventType = {
