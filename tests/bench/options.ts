@@ -31,10 +31,11 @@ export const flags = {
   wires: several(Flag.Literals("wire", ["grpc", "json"]), "Only this wire, in lifecycle and peers").pipe(
     Flag.map((wires) => wires ?? (["grpc", "json"] as const)),
   ),
-  closed: amount(Flag.Int("closed"), 1_000_000, "Closed tasks in the store of large and export"),
+  closed: amount(Flag.Int("closed"), 1_000_000, "Closed tasks in the store of large"),
   waiting: amount(Flag.Int("waiting"), 100_000, "Waiting tasks in that store"),
   blocked: amount(Flag.Int("blocked"), 50_000, "Tasks at the head of the queue, in blocked"),
   backlog: amount(Flag.Int("backlog"), 10_000, "Tasks in each backlog of drain"),
+  exported: amount(Flag.Int("exported"), 100_000, "Closed tasks, in export"),
   watchers: amount(Flag.Int("watchers"), 100, "Open streams, in watch"),
   peerRuntime: Flag.String("peer-runtime").pipe(
     Flag.withDefault("bun"),

@@ -65,7 +65,7 @@ await run({
 await pool.query(readFileSync(new URL("graphile.sql", import.meta.url), "utf8"))
 
 serve({
-  "/tasks": async (task) => void (await write("create_tasks", task)),
+  "/tasks": (task) => write("create_tasks", task).then(() => ({})),
   "/feedback": async ({ id }) => {
     await Promise.all([new Promise((resolve) => waiting.set(id, resolve)), write("take_feedback", id)])
     waiting.delete(id)

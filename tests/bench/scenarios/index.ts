@@ -2,6 +2,7 @@ import { blocked, caps } from "./admission.ts"
 import { batch } from "./batch.ts"
 import { cancel } from "./cancel.ts"
 import { channels } from "./channels.ts"
+import { cli, exportTasks } from "./cli.ts"
 import { drain } from "./drain.ts"
 import { large } from "./large.ts"
 import { latency } from "./latency.ts"
@@ -23,4 +24,6 @@ export const scenarios = {
   watch,
   drain,
   replicas,
+  cli,
+  export: exportTasks,
 }
