@@ -8,20 +8,29 @@ import type { Options } from "../options.ts"
 import { type Scenario, variants } from "./scenario.ts"
 
 /**
- * Urgent tasks that all have `blocker` in common, behind one move that never ends. The ledger expects none of them,
- * so the run fails if one is dispatched.
+ * Each blocker is taken by a move that never ends, and the urgent tasks are spread over them. The ledger expects none
+ * of those, so the run fails if one is dispatched. The driver's own moves count against a cap that they never reach,
+ * so that the end of each makes admission look at what waits.
  */
-const behind = (name: string, options: Options, store: StoreKind, blocker: Partial<TaskRequest>): Contender => ({
+const behind = (
+  options: Options,
+  store: StoreKind,
+  name: string,
+  blockers: Array<Partial<TaskRequest>>,
+): Contender => ({
   name,
   start: Effect.fnUntraced(function* (ledger) {
     const running = yield* launch(ledger, options, {
       store,
-      settings: { points: { FULL: { cap: 1 } } },
-      systems: { STALLED: { url: yield* httpStub(() => {}), query: "none" } },
+      settings: { points: { "FULL_*": { cap: 1 } } },
+      systems: { ACS: { cap: 10_000 }, STALLED: { url: yield* httpStub(() => {}), query: "none" } },
     })
-    const urgent = Arr.makeBy(options.blocked, () => ({ ...nextRequest(), ...blocker, priority: 9 }))
+    const stalled = blockers.map((blocker) => ({ ...nextRequest(), ...blocker, externalSystem: "STALLED" }))
+    const urgent = blockers.flatMap((blocker) =>
+      Arr.makeBy(Math.ceil(options.blocked / blockers.length), () => ({ ...nextRequest(), ...blocker, priority: 9 })),
+    )
     yield* Effect.promise(async () => {
-      await running.create({ ...nextRequest(), ...blocker, externalSystem: "STALLED" })
+      await createAll(running, stalled)
       await running.call("Pause", { scope: { pointPrefix: "PAUSED" }, actor: "bench", reason: "measuring" })
       await createAll(running, urgent)
     })
@@ -29,13 +38,16 @@ const behind = (name: string, options: Options, store: StoreKind, blocker: Parti
   }),
 })
 
+const fullPoints = (count: number) => Arr.makeBy(count, (index) => ({ endPointCode: `FULL_${index}` }))
+
 export const blocked: Scenario = {
-  about: "behind 50,000 more urgent tasks that a point's cap, a carrier or a pause holds back",
+  about: "behind 50,000 more urgent tasks that full points, a carrier or a pause hold back",
   run: variants("Behind blocked tasks", (options, store) => [
-    nlTask("none blocked", options, { store }),
-    behind("by a point's cap", options, store, { endPointCode: "FULL" }),
-    behind("by a carrier", options, store, { vehicleCode: "BUSY" }),
-    behind("by a pause", options, store, { endPointCode: "PAUSED" }),
+    behind(options, store, "none blocked", []),
+    behind(options, store, "by a full point", fullPoints(1)),
+    behind(options, store, "by 1,000 full points", fullPoints(1000)),
+    behind(options, store, "by a carrier", [{ vehicleCode: "BUSY" }]),
+    behind(options, store, "by a pause", [{ endPointCode: "PAUSED" }]),
   ]),
 }
 
