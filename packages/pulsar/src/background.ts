@@ -1,10 +1,10 @@
 import { Deferred, Effect, Schedule, Scope } from "effect"
 import { brokerAdvice } from "./broker.ts"
-import type { PulsarError } from "./pulsar-error.ts"
+import { noAnswer, type PulsarError } from "./pulsar-error.ts"
 
 /**
- * Tries to open something until the broker lets it, and warns once if that takes more than one try. The effect that
- * it gives waits for the first try; after that it answers at once, with the thing or with the latest failure.
+ * Tries to open something until the broker lets it, and warns once if the first try fails or is slow. The effect
+ * that it gives waits for that try; after that it answers at once, with the thing or with the latest failure.
  */
 export const openInBackground = Effect.fnUntraced(function* <A>(
   url: string,
@@ -30,6 +30,10 @@ export const openInBackground = Effect.fnUntraced(function* <A>(
     Effect.tapError(noteFailure),
     Effect.retry(Schedule.spaced("500 millis")),
     Effect.flatMap(noteOpen),
+    Effect.forkScoped,
+  )
+  yield* noAnswer.pipe(
+    Effect.catch((error) => (Deferred.isDoneUnsafe(firstTry) ? Effect.void : noteFailure(error))),
     Effect.forkScoped,
   )
   return Effect.suspend(() => latest)

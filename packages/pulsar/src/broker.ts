@@ -4,14 +4,14 @@ import { loadAddon } from "./addon.ts"
 import { type Consumer, type ConsumerOptions, ensureSubscription, openConsumer, type Subscription } from "./consumer.ts"
 import { type Credentials, securityOf } from "./credentials.ts"
 import { openProducer, type Producer, type ProducerOptions } from "./producer.ts"
-import { attempt, hold, PulsarError } from "./pulsar-error.ts"
+import { attempt, hold, noAnswer, PulsarError } from "./pulsar-error.ts"
 
 export interface BrokerOptions extends Credentials {
   /** pulsar://host:port or pulsar+ssl://host:port. */
   readonly url: string
 }
 
-/** Producers and consumers fail to open while the broker is down. Once open, they reconnect by themselves. */
+/** Producers and consumers fail to open while the broker is down. Once open, they outlive an outage. */
 export interface Broker {
   producer(options: ProducerOptions): Effect.Effect<Producer, PulsarError, Scope.Scope>
   /** Joins a Key_Shared subscription. */
@@ -22,8 +22,8 @@ export interface Broker {
   lookUp(topic: string): Effect.Effect<void, PulsarError>
 }
 
-/** The client keeps trying for this long before it fails an operation; 30 s unless set. */
-const operationTimeoutSeconds = 3
+/** The client keeps trying for this long before it fails an operation. A broker that has just started needs several seconds. */
+const operationTimeoutSeconds = 10
 
 /** The addon's one logger points into the first client, which must therefore never be collected. */
 const firstClient: { current?: Client } = {}
@@ -52,7 +52,7 @@ export const openBroker = Effect.fnUntraced(function* (
     producer: (producer) => openProducer(client, producer),
     consumer: (consumer) => openConsumer(client, consumer),
     ensureSubscription: (subscription) => ensureSubscription(client, subscription),
-    lookUp: (topic) => Effect.asVoid(attempt(() => client.getPartitionsForTopic(topic))),
+    lookUp: (topic) => Effect.raceFirst(Effect.asVoid(attempt(() => client.getPartitionsForTopic(topic))), noAnswer),
   }
 })
 

@@ -1,6 +1,12 @@
 import { Effect, type Scope } from "effect"
-import type { Client, Consumer as NativeConsumer, ConsumerConfig, MessageId } from "pulsar-client"
-import { attempt, hold, type PulsarError } from "./pulsar-error.ts"
+import type {
+  Client,
+  Consumer as NativeConsumer,
+  ConsumerConfig,
+  Message as NativeMessage,
+  MessageId,
+} from "pulsar-client"
+import { attempt, hold, type PulsarError, release } from "./pulsar-error.ts"
 
 export interface Subscription {
   readonly topic: string
@@ -11,6 +17,8 @@ export interface ConsumerOptions extends Subscription {
   /** How many messages the client fetches ahead. */
   readonly prefetch: number
   readonly nackDelayMs: number
+  /** After this long without a message, the consumer subscribes anew. A minute unless set. */
+  readonly quietMs?: number
 }
 
 export interface Message {
@@ -24,13 +32,16 @@ export interface Message {
 }
 
 export interface Consumer {
-  /** Interrupt it only to close the consumer: the abandoned call keeps the next message until then. */
+  /**
+   * Fails while the broker is down; call it again. Interrupt it only to close the consumer, since the abandoned call
+   * keeps the next message until then.
+   */
   readonly receive: Effect.Effect<Message, PulsarError>
 }
 
 const subscribe = (client: Client, config: ConsumerConfig) =>
   // "Key_Shared", as Pulsar itself spells it, would silently give Exclusive.
-  hold(() => client.subscribe({ ...config, subscriptionType: "KeyShared", subscriptionInitialPosition: "Earliest" }))
+  client.subscribe({ ...config, subscriptionType: "KeyShared", subscriptionInitialPosition: "Earliest" })
 
 /** By id, so that a message that waits for its nack does not keep its body in memory. */
 const verdicts = (consumer: NativeConsumer, id: MessageId) => ({
@@ -38,28 +49,58 @@ const verdicts = (consumer: NativeConsumer, id: MessageId) => ({
   nack: Effect.sync(() => consumer.negativeAcknowledgeId(id)),
 })
 
+const messageOf = (consumer: NativeConsumer, message: NativeMessage): Message => ({
+  data: message.getData(),
+  // It comes as an Array with string keys.
+  properties: { ...message.getProperties() },
+  redeliveries: message.getRedeliveryCount(),
+  ...verdicts(consumer, message.getMessageId()),
+})
+
+const watchMs = 200
+
+/**
+ * The client's own reconnection is not relied on. If a broker that is still starting fails its new subscription,
+ * libpulsar 4.1 never tries again, and says that it is connected (apache/pulsar-client-cpp#577). So a native consumer
+ * that has lost its connection, or has long been quiet, is closed, and `receive` opens another.
+ */
 export const openConsumer = Effect.fnUntraced(function* (
   client: Client,
-  { topic, subscription, prefetch, nackDelayMs }: ConsumerOptions,
+  { topic, subscription, prefetch, nackDelayMs, quietMs = 60_000 }: ConsumerOptions,
 ): Effect.fn.Return<Consumer, PulsarError, Scope.Scope> {
-  const consumer = yield* subscribe(client, {
-    topic,
-    subscription,
-    receiverQueueSize: prefetch,
-    nAckRedeliverTimeoutMs: nackDelayMs,
-  })
-  return {
-    receive: Effect.map(
-      attempt(() => consumer.receive()),
-      (message) => ({
-        data: message.getData(),
-        // It comes as an Array with string keys.
-        properties: { ...message.getProperties() },
-        redeliveries: message.getRedeliveryCount(),
-        ...verdicts(consumer, message.getMessageId()),
-      }),
-    ),
+  const config = { topic, subscription, receiverQueueSize: prefetch, nAckRedeliverTimeoutMs: nackDelayMs }
+  let native: NativeConsumer | undefined
+  let quietSince = Infinity
+
+  const open = Effect.map(
+    attempt(() => subscribe(client, config)),
+    (opened) => (native = opened),
+  )
+  const close = Effect.suspend(() => {
+    const closing = native
+    native = undefined
+    return closing ? release(closing) : Effect.void
+  }).pipe(Effect.uninterruptible)
+
+  yield* Effect.acquireRelease(open, () => close, { interruptible: true })
+  yield* Effect.suspend(() =>
+    native?.isConnected() === false || performance.now() - quietSince > quietMs ? close : Effect.void,
+  ).pipe(Effect.delay(watchMs), Effect.forever, Effect.forkScoped)
+
+  const receiveFrom = (consumer: NativeConsumer) => {
+    quietSince = performance.now()
+    return Effect.matchEffect(
+      attempt(() => consumer.receive().finally(() => (quietSince = Infinity))),
+      {
+        onSuccess: (message) => Effect.succeed(messageOf(consumer, message)),
+        onFailure: (error) => (consumer === native ? Effect.fail(error) : receive),
+      },
+    )
   }
+  const receive: Consumer["receive"] = Effect.suspend(() =>
+    native ? receiveFrom(native) : Effect.flatMap(open, receiveFrom),
+  )
+  return { receive }
 })
 
 /**
@@ -70,6 +111,6 @@ export const ensureSubscription = (client: Client, { topic, subscription }: Subs
   Effect.flatMap(
     attempt(() => client.getPartitionsForTopic(topic)),
     Effect.forEach((partition: string) =>
-      Effect.scoped(subscribe(client, { topic: partition, subscription, receiverQueueSize: 0 })),
+      Effect.scoped(hold(() => subscribe(client, { topic: partition, subscription, receiverQueueSize: 0 }))),
     ),
   ).pipe(Effect.asVoid)
