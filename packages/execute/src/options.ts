@@ -22,9 +22,18 @@ export interface MqOptions {
   readonly maxBackOffMs?: number | undefined
 }
 
-interface Serving {
+/** What a handler gets beside its callback. With `db: null`, no tables are inferred. */
+type TransactionOf<Tables> = [Tables] extends [never] ? undefined : Transaction<Tables>
+
+export interface OwnerOptions<Tables = never, R = never> {
   /** The owner's name in nl-task's configuration. */
   readonly name: string
+  /**
+   * The owner's database. Each handler runs in a transaction of it, and the inbox makes that happen once. With null
+   * there is no inbox: a handler may then run more than once for an event, and must see to that itself.
+   */
+  readonly db: Kysely<Tables> | null
+  readonly handlers: ReadonlyArray<Handler<NoInfer<TransactionOf<Tables>>, R>>
   /** What nl-task must present on grpc and feign. */
   readonly token?: string | undefined
   /** How long a handler may run before it counts as failed and is rolled back. 30 s unless set. */
@@ -34,17 +43,3 @@ interface Serving {
   readonly feign?: Listener | undefined
   readonly mq?: MqOptions | undefined
 }
-
-interface WithInbox<Tables, R> {
-  /** The owner's database. Each handler runs in a transaction of it, and the inbox makes that happen once. */
-  readonly db: Kysely<Tables>
-  readonly handlers: ReadonlyArray<Handler<Transaction<Tables>, R>>
-}
-
-interface WithoutInbox<R> {
-  /** No inbox: a handler may then run more than once for an event, and must see to that itself. */
-  readonly db: null
-  readonly handlers: ReadonlyArray<Handler<undefined, R>>
-}
-
-export type OwnerOptions<Tables, R = never> = Serving & (WithInbox<Tables, R> | WithoutInbox<R>)

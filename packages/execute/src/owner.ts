@@ -21,7 +21,7 @@ export interface Owner {
  * Serves the handlers on every channel that the options name, until the scope closes. Closing stops the channels
  * together, and waits for the callbacks in flight.
  */
-export const serveOwner = Effect.fnUntraced(function* <Tables, R = never>(
+export const serveOwner = Effect.fnUntraced(function* <Tables = never, R = never>(
   options: OwnerOptions<Tables, R>,
 ): Effect.fn.Return<Owner, StartError, R | Scope.Scope> {
   const { name, grpc, feign, mq } = options

@@ -17,7 +17,7 @@ export interface RunningOwner extends Owner {
 }
 
 /** `serveOwner` for a program that does not use Effect. It rejects with a StartError, and logs to `log` if given. */
-export const startOwner = <Tables>(
+export const startOwner = <Tables = never>(
   options: OwnerOptions<Tables> & { readonly log?: (entry: LogEntry) => void },
 ): Promise<RunningOwner> => {
   const scope = Scope.makeUnsafe()

@@ -1,6 +1,6 @@
 import { BunRuntime, BunServices } from "@effect/platform-bun"
 import { limits } from "@nl-task/contracts"
-import { type Callback, makeGuard, serveOwner } from "@nl-task/execute"
+import { type Callback, makeGuard, type OwnerOptions, serveOwner } from "@nl-task/execute"
 import { errorResponse, ListenError, splitAddress, withPort } from "@nl-task/grpc"
 import { openDatabase } from "@nl-task/sql"
 import { Cause, Effect, Exit, Logger, Ref, References } from "effect"
@@ -44,7 +44,8 @@ const serve = Effect.fnUntraced(function* <Tables extends SharedTables>(business
   if (!flags.empty) yield* seed(business, database.db)
 
   const failing = yield* Ref.make(false)
-  const handlers = [withFault(business, failing)]
+  // While Tables is generic, the compiler cannot tell that there is a transaction.
+  const handlers = [withFault(business, failing)] as OwnerOptions<Tables>["handlers"]
   const owner = yield* serveOwner({ name, token, db: database.db, handlers, grpc: { listen: flags.grpc }, mq })
 
   const api = makeApi(business, database, failing)

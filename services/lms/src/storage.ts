@@ -21,10 +21,13 @@ const pointsFor = (tx: Tx, { bizId, pallet }: Inbound) =>
     .selectFrom("points")
     .select("points.code")
     .where("blocked", "=", 0)
-    .where(({ and, not, exists, selectFrom }) => {
-      const occupant = selectFrom("pallets").whereRef("point", "=", "points.code").where("pallets.code", "!=", pallet)
-      const rival = selectFrom("allocations").whereRef("point", "=", "points.code").where("bizId", "!=", bizId)
-      return and([not(exists(occupant.select("point"))), not(exists(rival.select("point")))])
+    .where((point) => {
+      const occupant = point.selectFrom("pallets").select("point").where("pallets.code", "!=", pallet)
+      return point.not(point.exists(occupant.whereRef("point", "=", "points.code")))
+    })
+    .where((point) => {
+      const rival = point.selectFrom("allocations").select("point").where("bizId", "!=", bizId)
+      return point.not(point.exists(rival.whereRef("point", "=", "points.code")))
     })
 
 export const canStore = (tx: Tx, inbound: Inbound, point: string) =>
