@@ -85,7 +85,7 @@ describe("bun start", () => {
 
     const addresses = site.logs().match(/127\.0\.0\.1:\d+/g)
     await Effect.runPromise(site.stop)
-    for (const address of new Set(addresses)) await expect(fetch(`http://${address}`)).rejects.toThrow(/connect/i)
+    for (const address of addresses) await expect(fetch(`http://${address}`)).rejects.toThrow(/connect/i)
   })
 
   test("names a port that is taken, and the flag that chooses another", async () => {
