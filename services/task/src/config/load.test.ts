@@ -132,3 +132,19 @@ test("a file as Windows saves it reads the same, or says that it is not UTF-8", 
   })
   expect(loadBytes(Buffer.from(`\ufeff${clean}`, "utf16le")).failure.message).toContain("save it as UTF-8")
 })
+
+test("old Mac line ends and every spelling of a boolean read the same", () => {
+  expect(parse(clean.replaceAll("\n", "\r"))).toEqual(parse(clean))
+  for (const [word, value] of Object.entries({ True: true, TRUE: true, False: false })) {
+    const { ACS } = parse(clean.replace("driver:", `remembers-orders: ${word}, driver:`))["external-systems"]
+    expect(ACS["remembers-orders"]).toBe(value)
+  }
+})
+
+test.each([
+  ["callback-type:\u00a0grpc", "line 3 has a no-break or full-width space"],
+  ["callback-type：grpc", "line 3 has a full-width colon"],
+  ["\tcallback-type: grpc", "line 3 is indented with a tab"],
+])("a character that looks right in %j is named", (line, words) =>
+  expect(faultOf(clean.replace("callback-type: grpc", line))).toContain(words),
+)

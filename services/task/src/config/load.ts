@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import { Effect, Predicate, Record, Result, Schema, SchemaIssue } from "effect"
-import { parseDocument } from "yaml"
+import { parseDocument, type Scalar, visit as visitYaml } from "yaml"
 import { ConfigError } from "./config-error.ts"
 import { inconsistencies } from "./consistency.ts"
 import { type Settings, SettingsSchema } from "./settings.ts"
@@ -60,8 +60,16 @@ const decode = Schema.decodeUnknownResult(
   { errors: "all", onExcessProperty: "error" },
 )
 
+/** YAML spells a boolean in three ways, and the schema knows one. */
+const lowerBoolean = (place: unknown, node: Scalar) => {
+  const text = String(node.value)
+  if (place === "value" && node.type === "PLAIN" && /^(True|TRUE|False|FALSE)$/.test(text))
+    node.value = text.toLowerCase()
+}
+
 const parse = (text: string, folder: string, env: Environment): Result.Result<Settings["Service"], Array<string>> => {
   const document = parseDocument(text, { schema: "failsafe", merge: true })
+  visitYaml(document, { Scalar: lowerBoolean })
   // Only the first line: the rest quotes the file.
   if (document.errors.length > 0)
     return Result.fail(document.errors.map(({ message }) => message.replace(/:?\n.*/s, "")))
@@ -96,6 +104,24 @@ const parse = (text: string, folder: string, env: Environment): Result.Result<Se
   return Result.succeed({ ...settings, database })
 }
 
+/** Characters that look right in an editor, and that YAML's own errors do not name. */
+const lookalikes = [
+  [/^ *\t/, "is indented with a tab; use spaces"],
+  [/^[^#"']*[\u00a0\u3000]/, "has a no-break or full-width space; use a plain one"],
+  [/^[^#"']*：/, 'has a full-width colon; use ": "'],
+] as const
+
+const parseSaved = (text: string, folder: string, env: Environment) => {
+  const lines = text.split(/\r\n?|\n/)
+  return Result.mapError(parse(lines.join("\n"), folder, env), (faults) => [
+    ...lookalikes.flatMap(([pattern, advice]) => {
+      const index = lines.findIndex((line) => pattern.test(line))
+      return index < 0 ? [] : `line ${index + 1} ${advice}`
+    }),
+    ...faults,
+  ])
+}
+
 const toEffect = (source: string, result: ReturnType<typeof parse>) =>
   Effect.mapError(
     Effect.fromResult(result),
@@ -104,7 +130,7 @@ const toEffect = (source: string, result: ReturnType<typeof parse>) =>
 
 /** `folder` is what relative paths start from. */
 export const parseSettings = (text: string, folder: string, env: Environment = {}) =>
-  Effect.suspend(() => toEffect("The configuration", parse(text, folder, env)))
+  Effect.suspend(() => toEffect("The configuration", parseSaved(text, folder, env)))
 
 export const loadSettings = (file: string, env: Environment = process.env) =>
   Effect.suspend(() =>
@@ -112,7 +138,7 @@ export const loadSettings = (file: string, env: Environment = process.env) =>
       file,
       readText(file).pipe(
         Result.mapError((fault) => [fault]),
-        Result.flatMap((text) => parse(text, dirname(resolve(file)), env)),
+        Result.flatMap((text) => parseSaved(text, dirname(resolve(file)), env)),
       ),
     ),
   )
