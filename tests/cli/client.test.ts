@@ -29,10 +29,20 @@ describe.concurrent("create", () => {
       --start-after physical-finish`.split(/\s+/)
     const [{ task }] = await json("create", ...flags)
     expect(await site.get(task)).toMatchObject({
-      ...{ bizType: "入库", bizId: "007", handlerCode: "H", externalTaskType: "7", priority: -3, held: true },
-      ...{ startPointCode: "IN", endPointCode: "A1", vehicleCode: "P7", notBefore: "2099-01-02T00:00:00.000Z" },
-      ...{ requestPayload: { lot: "批" }, dispatchPayload: { speed: 2 } },
-      ...{ predecessorId: first.id, startAfter: "START_AFTER_PHYSICAL_FINISH" },
+      bizType: "入库",
+      bizId: "007",
+      handlerCode: "H",
+      externalTaskType: "7",
+      priority: -3,
+      held: true,
+      startPointCode: "IN",
+      endPointCode: "A1",
+      vehicleCode: "P7",
+      notBefore: "2099-01-02T00:00:00.000Z",
+      requestPayload: { lot: "批" },
+      dispatchPayload: { speed: 2 },
+      predecessorId: first.id,
+      startAfter: "START_AFTER_PHYSICAL_FINISH",
     })
     expect((await cli("create", ...flags)).stdout).toMatch(new RegExp(`${task.taskNo} +${task.id} .* existed already`))
   })
@@ -74,6 +84,12 @@ describe.concurrent("create", () => {
     const lines = wave(2, { bizId: "单号" }).map((request) => JSON.stringify(request))
     const results = await json("create", "--file", fileWith("wave.jsonl", `\ufeff${lines.join("\r\n")}\r\n\r\n`))
     expect(results.map(({ task }) => task.bizId)).toEqual(["单号", "单号"])
+  })
+
+  test("an endless input is refused", async () => {
+    const { code, stderr } = await spawn(["sh", "-c", 'yes | "$0" "$1" create -f -', process.execPath, main], at())
+      .ended
+    expect([code, stderr]).toEqual([2, expect.stringContaining("larger than 32 MiB")])
   })
 
   test("a misspelt field in the last task stops the whole file", async () => {

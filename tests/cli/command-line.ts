@@ -40,7 +40,7 @@ export const spawn = (command: Array<string>, { cwd, env, stdin }: RunOptions = 
       eventually(() => {
         if (!(seen.stdout + seen.stderr).includes(words)) throw new Error(`No "${words}" in ${JSON.stringify(seen)}`)
       }),
-    [Symbol.asyncDispose]: async () => void (await stop("SIGKILL")),
+    [Symbol.asyncDispose]: () => stop("SIGKILL"),
   }
 }
 

@@ -3,8 +3,10 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import {
   describePostgres,
+  describePulsar,
   type FakeSite,
   freshPostgres,
+  sharedPulsar,
   startFakeFleet,
   startFakeOwner,
   startFakeSite,
@@ -87,6 +89,20 @@ describePostgres("check on PostgreSQL", () => {
     await using sql = new Bun.SQL(database.url)
     expect([...(await sql`select tablename from pg_tables where schemaname = 'public'`)]).toEqual([])
   })
+})
+
+describePulsar("check on mq", () => {
+  test("asks the broker, and leaves stdout to JSON", async () => {
+    const options = await folderWith({ "callback-type": "mq", pulsar: { url: await sharedPulsar() } })
+    expect(await runForJson(["check", "--json"], options)).toContainEqual(
+      expect.objectContaining({ ok: true, subject: "broker for LMS" }),
+    )
+  })
+})
+
+test("demo hands on its arguments and gives back the exit code", async () => {
+  const { code, stderr } = await run(["demo", "--callback-type", "smoke"])
+  expect([code, stderr]).toEqual([1, expect.stringContaining('"smoke"')])
 })
 
 describe.concurrent("serve ends with a plain message", () => {

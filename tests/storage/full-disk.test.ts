@@ -15,7 +15,7 @@ const smallDisk = (folder: string) => {
     isMounted,
     confine: (site) => isMounted || limit(site, statSync(join(folder, "tasks.db-wal")).size + 2_000_000),
     makeRoom: (site) => (isMounted ? succeeds("mount", "-o", "remount,size=64m", folder) : limit(site, "unlimited")),
-    [Symbol.asyncDispose]: async () => void (isMounted && succeeds("umount", "--lazy", folder)),
+    [Symbol.asyncDispose]: async () => isMounted && succeeds("umount", "--lazy", folder),
   }
 }
 

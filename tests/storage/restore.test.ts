@@ -3,7 +3,7 @@ import { describe, expect, test } from "bun:test"
 import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { findPostgres } from "@nl-task/servers"
-import { Effect } from "effect"
+import { Effect, Order } from "effect"
 import { peersOf, run, runForJson, spawn, start, writeConfig } from "../cli/command-line.ts"
 import { failure, onEachStore } from "../service/stores.ts"
 import { createRequest, describePostgres, eventually, startFakeSite } from "../support/index.ts"
@@ -84,7 +84,9 @@ onEachStore("a restore", (store) => {
       "ATTESTATION_NEEDED",
     )
     expect(await site.get(forgotten)).toMatchObject({ status: "TASK_STATUS_FAILED", out: true })
-    expect(ordersSent(site).sort()).toEqual([closed, remembered, forgotten, lost, fresh].map(({ id }) => id).sort())
+    expect(ordersSent(site).sort()).toEqual(
+      [closed, remembered, forgotten, lost, fresh].map(({ id }) => id).sort(Order.String),
+    )
     expect((await site.call("GetOverview")).attentionCount).toBe(1)
   })
 
@@ -205,6 +207,17 @@ describe.concurrent("a SQLite backup", () => {
     expect(readFileSync(join(site.folder, "backup")).equals(backup)).toBe(true)
     await site.start()
     expect(await countOf(site, "CREATED")).toBe(0)
+  })
+
+  test("of a site on mq is restored without a word to the broker", async () => {
+    await using site = await startFakeSite()
+    await site.create({ held: true })
+    await tools.sqlite.backUp(site)
+    let connections = 0
+    using broker = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { open: () => connections++, data() {} } })
+    const mq = { "callback-type": "mq", pulsar: { url: `pulsar://127.0.0.1:${broker.port}` } }
+    const config = writeConfig(site.folder, { ...peersOf(site), ...mq, database: "sqlite:new.db" }, "mq.yaml")
+    expect([await json(site, "restore", "--from", "backup", "-c", config), connections]).toEqual([{ parked: 1 }, 0])
   })
 
   test("that is cut short, or is some other file, is refused and changes nothing", async () => {

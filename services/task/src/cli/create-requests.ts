@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs"
+import { createReadStream } from "node:fs"
+import { buffer } from "node:stream/consumers"
 import { CreateTaskRequest, limits, TransportTaskServiceService } from "@nl-task/contracts"
 import { parseJson, requestFromJson } from "@nl-task/grpc"
 import { Effect, Predicate, Result } from "effect"
@@ -25,20 +26,34 @@ const itemsOf = (json: Json): ReadonlyArray<Json> => {
 const linesOf = (bytes: Buffer, name: string) =>
   bytes
     .toString("latin1")
-    .split("\n")
+    .split(/\r\n?|\n/)
     .flatMap((line, index) => (line.trim() ? jsonOf(Buffer.from(line, "latin1"), `${name}, line ${index + 1},`) : []))
 
-/** The whole file is read and checked before anything is created. */
+/** The whole file is read and checked before anything is created, so it must fit in memory many times over. */
+const mostFileBytes = 32 * 2 ** 20
+
+const readBytes = (path: string, name: string) =>
+  Effect.tryPromise({
+    try: () => buffer(createReadStream(path, { fd: path === "-" ? 0 : undefined, end: mostFileBytes })),
+    catch: (error) => usage(`${name} cannot be read: ${(error as Error).message}`),
+  }).pipe(
+    Effect.filterOrFail(
+      (bytes) => bytes.length <= mostFileBytes,
+      () => usage(`${name} is larger than ${mostFileBytes / 2 ** 20} MiB; split it`),
+    ),
+  )
+
 export const readRequests = Effect.fnUntraced(function* (path: string) {
   const name = path === "-" ? "The input" : path
-  const bytes = yield* Effect.try({
-    try: () => readFileSync(path === "-" ? 0 : path),
-    catch: (error) => usage(`${name} cannot be read: ${(error as Error).message}`),
-  })
+  const bytes = yield* readBytes(path, name)
   const items = yield* Effect.fromResult(
     /\.(jsonl|ndjson)$/i.test(path) ? Result.all(linesOf(bytes, name)) : Result.map(jsonOf(bytes, name), itemsOf),
+  ).pipe(
+    Effect.mapError(({ message }) =>
+      usage(message, "A file holds one JSON value. One named *.jsonl holds one a line."),
+    ),
   )
-  if (items.length === 0 || bytes.toString().trim() === "") return yield* usage(`${name} holds no task`)
+  if (items.length === 0 || !bytes.includes("{")) return yield* usage(`${name} holds no task`)
   return yield* Effect.fromResult(Result.all(items.map((item, index) => requestOf(item, `${name}, task ${index + 1}`))))
 })
 

@@ -52,6 +52,7 @@ export const restoreSite = Effect.fnUntraced(function* (settings: Settings["Serv
   const store = yield* Store.open(url)
   const writer = yield* quietWriter(settings, store)
   yield* writer.submit(beginJob(settings, actor))
+  // Only now, so that a database which fails this check is not served either.
   yield* checkPeersRemain(settings, yield* store.site)
   const parked = yield* applyToAll(store, writer, { ...everything, statuses: openStatuses }, { _tag: "Restore" })
   yield* writer.submit(endJob)
