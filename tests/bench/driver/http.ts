@@ -13,8 +13,8 @@ export const post = async (url: string, body: unknown, headers?: Record<string, 
   return text
 }
 
-/** Answers every JSON request with `reply`, and gives its URL. */
-export const httpStub = <Body>(onCall: (body: Body, url: string) => void, { port = 0, reply = '{"code":0}' } = {}) =>
+/** Answers every JSON request with success, and gives its URL. */
+export const httpStub = <Body>(onCall: (body: Body, url: string) => void, port = 0) =>
   Effect.acquireRelease(
     Effect.sync(() =>
       Bun.serve({
@@ -23,7 +23,7 @@ export const httpStub = <Body>(onCall: (body: Body, url: string) => void, { port
         idleTimeout: 0,
         fetch: async (request) => {
           onCall((await request.json()) as Body, request.url)
-          return new Response(reply, { headers: { "content-type": "application/json" } })
+          return new Response('{"code":0}', { headers: { "content-type": "application/json" } })
         },
       }),
     ),

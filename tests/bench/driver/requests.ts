@@ -18,3 +18,6 @@ export const requestOf = (serial: number) => ({
 })
 
 export type TaskRequest = ReturnType<typeof requestOf>
+
+/** For a vendor's dispatch, which names the carrier and not the business id. */
+export const bizIdOfCarrier = (vehicleCode: string) => `B${vehicleCode.slice(1)}`

@@ -11,7 +11,7 @@ export const fleetStub = (ledger: Ledger) =>
 
 /** An owner that confirms every callback that is posted to it. */
 export const httpOwnerStub = (ledger: Ledger, port = 0) =>
-  httpStub<{ bizId: string }>(({ bizId }) => ledger.callback(bizId), { port })
+  httpStub<{ bizId: string }>(({ bizId }) => ledger.callback(bizId), port)
 
 export const grpcOwnerStub = (ledger: Ledger) =>
   grpcStub((message) => ledger.callback(TaskCallback.decode(message).bizId))

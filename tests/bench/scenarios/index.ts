@@ -7,6 +7,7 @@ import { drain } from "./drain.ts"
 import { large } from "./large.ts"
 import { latency } from "./latency.ts"
 import { lifecycle } from "./lifecycle.ts"
+import { mapped } from "./mapped.ts"
 import { peers } from "./peers.ts"
 import { replicas } from "./replicas.ts"
 import { watch } from "./watch.ts"
@@ -21,6 +22,7 @@ export const scenarios = {
   caps,
   latency,
   cancel,
+  mapped,
   watch,
   drain,
   replicas,
