@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite"
 import { afterEach, beforeAll, expect, test } from "bun:test"
 import { describeChromium, eventually, startFakeSite, suiteScope, unique } from "../support/index.ts"
 import { shows, useChromium } from "./browser.ts"
@@ -110,6 +111,19 @@ describeChromium("acting in the console", () => {
     await ui.act("Confirm booking", { "I have booked the finish in LMS": true })
     await site.reaches(task, "FINISHED")
     await shows(ui.panel("History"), /Callbacks stopped[^]+Callbacks resumed[^]+Booked by hand/)
+  })
+
+  test("a notice shows its raw message, and is dismissed", async () => {
+    {
+      using database = new Database(site.database.replace("sqlite:", ""))
+      database.run("pragma busy_timeout = 30000")
+      database.run("insert into notice values (1, ?, 'ACS', 'Not JSON', '<xml>?</xml>')", [Date.now()])
+    }
+    await using ui = await open(site)
+    await ui.panel("Needs attention").getByText("Raw message").click()
+    await shows(ui.panel("Needs attention"), "Unusable webhook", "Not JSON", "<xml>?</xml>")
+    await ui.act("Dismiss")
+    expect((await site.call("GetOverview")).noticeCount).toBeFalsy()
   })
 
   test("dispatch is paused and resumed", async () => {

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Box, Group, Text, ThemeIcon } from "@mantine/core"
+import { Anchor, Badge, Box, Group, Text } from "@mantine/core"
 import type { GetOverviewResponse, Notice, Task } from "@nl-task/contracts"
 import { CircleCheck, MailWarning, TriangleAlert } from "lucide-react"
 import { ActionButton } from "../actions/action-provider.tsx"
@@ -9,6 +9,7 @@ import { gateway } from "../service/gateway.ts"
 import { useSite, useTasks } from "../service/queries.ts"
 import { listLink, taskLink } from "../shell/route.ts"
 import { useTexts } from "../text/language.tsx"
+import { RowIcon } from "./row-icon.tsx"
 
 const shownTasks = 20
 
@@ -22,9 +23,7 @@ const TaskRow = ({ task }: { task: Task }) => {
   const { title, advice } = attentionOf(useTexts(), task)
   return (
     <a className="row" href={taskLink(task.taskNo)} title={advice}>
-      <ThemeIcon variant="light" color="red" size={32}>
-        <TriangleAlert size="1rem" />
-      </ThemeIcon>
+      <RowIcon icon={TriangleAlert} color="red" />
       <Box flex={1} miw={0}>
         <Text size="sm" truncate>
           <b>{title}</b>
@@ -49,9 +48,7 @@ const NoticeRow = ({ notice }: { notice: Notice }) => {
   const t = useTexts()
   return (
     <div className="row">
-      <ThemeIcon variant="light" color="orange" size={32}>
-        <MailWarning size="1rem" />
-      </ThemeIcon>
+      <RowIcon icon={MailWarning} color="orange" />
       <Box flex={1} miw={0}>
         <Text size="sm" lineClamp={2} title={notice.message}>
           <b>{t.overview.notice}</b>

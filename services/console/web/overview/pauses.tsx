@@ -1,4 +1,4 @@
-import { Badge, Box, NativeSelect, Text, TextInput, ThemeIcon } from "@mantine/core"
+import { Badge, Box, NativeSelect, Text, TextInput } from "@mantine/core"
 import { type ActivePause, limits } from "@nl-task/contracts"
 import { Pause, Play } from "lucide-react"
 import { ActionButton } from "../actions/action-provider.tsx"
@@ -7,6 +7,7 @@ import { Panel } from "../parts/panel.tsx"
 import { gateway } from "../service/gateway.ts"
 import { useSite } from "../service/queries.ts"
 import { useTexts } from "../text/language.tsx"
+import { RowIcon } from "./row-icon.tsx"
 
 const scopeName = ({ scope }: ActivePause) =>
   [scope?.externalSystem, scope?.pointPrefix && `${scope.pointPrefix}*`].filter(Boolean).join(" · ")
@@ -22,9 +23,7 @@ const PauseRow = ({ pause }: { pause: ActivePause }) => {
   }
   return (
     <div className="row">
-      <ThemeIcon variant="light" color="yellow" size={32}>
-        <Pause size="1rem" />
-      </ThemeIcon>
+      <RowIcon icon={Pause} color="yellow" />
       <Box flex={1} miw={0}>
         <Text size="sm" fw={600} truncate>
           {subject}
@@ -69,9 +68,7 @@ export const Pauses = ({ pauses }: { pauses: ReadonlyArray<ActivePause> }) => {
       ))}
       {pauses.length === 0 && (
         <div className="row">
-          <ThemeIcon variant="light" color="teal" size={32}>
-            <Play size="1rem" />
-          </ThemeIcon>
+          <RowIcon icon={Play} color="teal" />
           <Text size="sm">{t.pauses.none}</Text>
         </div>
       )}

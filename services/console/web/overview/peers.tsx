@@ -29,7 +29,7 @@ const PeerRows = ({ peer, isOwner }: { peer: Peer; isOwner: boolean }) => {
           <Anchor href={listLink({ [isOwner ? "ownerService" : "externalSystem"]: peer.name })} inherit fw={600}>
             {peer.name}
           </Anchor>
-          <Text size="xs" c="dimmed">
+          <Text size="xs" c="dimmed" textWrap="nowrap">
             {isOwner ? t.field.owner : t.field.system} · {peer.kind}
           </Text>
         </Table.Td>
