@@ -1,14 +1,9 @@
 import { Schema } from "effect"
-import { Count, HttpUrl, matching, Millis, oneOf, orDefault, peerFields, Secret } from "./values.ts"
-
-const Headers = Schema.Record(Schema.String, matching(/^[ -~]*$/, "one line of ASCII text")).check(
-  Schema.makeFilter(
-    (headers) => Object.keys(headers).every((name) => /^[\w-]+$/.test(name)) || "a name is letters, digits, _ and -",
-  ),
-)
+import { Headers, Mapping } from "./mapping.ts"
+import { Count, HttpUrl, Millis, oneOf, orDefault, peerFields, Secret } from "./values.ts"
 
 export const ExternalSystem = Schema.Struct({
-  driver: oneOf("http"),
+  driver: oneOf("http", "hikrobot", "seer", "opentcs"),
   url: HttpUrl,
   /** Sent with every call. */
   headers: Schema.optionalKey(Headers),
@@ -23,6 +18,7 @@ export const ExternalSystem = Schema.Struct({
   cap: Schema.optionalKey(Count),
   /** For a vendor that sends no credential: its webhook is then /webhooks/<system>/<secret>. */
   "webhook-secret": Schema.optionalKey(Secret),
+  mapping: Schema.optionalKey(Mapping),
   ...peerFields,
 })
 export type ExternalSystem = typeof ExternalSystem.Type

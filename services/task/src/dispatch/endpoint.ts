@@ -1,5 +1,5 @@
 import { cleanText } from "@nl-task/contracts"
-import { type Effect, Record } from "effect"
+import { Effect, Record } from "effect"
 import { CallFailure } from "../call-failure.ts"
 import type { ExternalSystem } from "../config/external-system.ts"
 import { httpCall, type HttpCall, type HttpReply } from "../http-call.ts"
@@ -19,13 +19,19 @@ export const endpointOf = ({ url, headers, tls }: ExternalSystem): Send => {
   const { origin, pathname, search } = new URL(url)
   const base = origin + pathname.replace(/\/+$/, "")
   const common = lowerCased(headers)
+  const secrets = Object.values(common).flatMap((value) => value.match(/\S{8,}/g) ?? [])
+  // A refusal may quote the credential that it refuses, and it goes into the task's history.
+  const discreet = (reply: HttpReply): HttpReply =>
+    isSuccess(reply)
+      ? reply
+      : { ...reply, body: secrets.reduce((body, secret) => body.replaceAll(secret, "…"), reply.body) }
   return (request) =>
     httpCall({
       ...request,
       url: base + request.path + (request.path.includes("?") ? search.replace("?", "&") : search),
       headers: request.headers ? { ...common, ...lowerCased(request.headers) } : common,
       tls,
-    })
+    }).pipe(Effect.map(discreet))
 }
 
 export const isSuccess = ({ status }: HttpReply): boolean => status >= 200 && status < 300

@@ -2,8 +2,6 @@ import { cleanText, limits } from "@nl-task/contracts"
 import { Schema } from "effect"
 import type { OrderDetails } from "../lifecycle/command.ts"
 
-export const orderStates = ["ACCEPTED", "EXECUTING", "FINISHED", "CANCELLED", "FAILED"] as const
-
 export const Code = Schema.String.check(
   Schema.makeFilter(
     (text) => cleanText(text, limits.codeLength) === text || `must be text of at most ${limits.codeLength} characters`,

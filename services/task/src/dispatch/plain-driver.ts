@@ -2,10 +2,11 @@ import { Task } from "@nl-task/contracts"
 import { Effect, Result, Schema } from "effect"
 import type { CallFailure } from "../call-failure.ts"
 import type { ExternalSystem } from "../config/external-system.ts"
+import { orderStates } from "../config/mapping.ts"
 import type { HttpReply } from "../http-call.ts"
 import type { Driver } from "./dispatcher.ts"
 import { describeReply, endpointOf, isSuccess, unclearReply } from "./endpoint.ts"
-import { detailFields, orderStates, toDetails } from "./order-details.ts"
+import { detailFields, toDetails } from "./order-details.ts"
 
 const decodeOrder = Schema.decodeUnknownResult(
   Schema.fromJsonString(Schema.Struct({ state: Schema.Literals(orderStates), ...detailFields })),
