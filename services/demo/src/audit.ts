@@ -21,14 +21,16 @@ export const readRecords = (site: Site) =>
     loads: Effect.succeed(site.loads),
   })
 
-/** Null for a pallet that was left on a vehicle, which the books must show as lost. */
+/** Null for a pallet that was left on a vehicle or in an aisle, which the books must show as lost. */
 const placeOf = ({ carriers }: Ledger, pallet: string) => {
   const place = carriers[pallet]
-  return place === undefined || place.startsWith("on ") ? null : place
+  return place === undefined || place === "aisle" || place.startsWith("on ") ? null : place
 }
 
-const hasArrived = (ledger: Ledger, { points }: Books, pallet: string) =>
-  points.some(({ code }) => code === placeOf(ledger, pallet))
+const arrivalsAt = (ledger: Ledger, { points }: Books) => {
+  const codes = new Set<string | null>(points.map(({ code }) => code))
+  return (pallet: string) => codes.has(placeOf(ledger, pallet))
+}
 
 function* bookings({ tasks, books }: Records) {
   for (const task of tasks) if (!isFinal(task)) yield `${task.taskNo} is still ${task.status}`
@@ -49,8 +51,9 @@ function* places({ books, ledger }: Records) {
     for (const { code, point } of own.pallets) {
       if (point !== placeOf(ledger, code)) yield `${owner} has ${code} at ${point}, but it is ${ledger.carriers[code]}`
     }
+    const hasArrived = arrivalsAt(ledger, own)
     for (const { bizId, pallet, status } of own.orders) {
-      const due = hasArrived(ledger, own, pallet) ? "DONE" : "CANCELLED"
+      const due = hasArrived(pallet) ? "DONE" : "CANCELLED"
       if (status !== due) yield `${owner}'s order ${bizId} is ${status}, not ${due}`
     }
     for (const { point, bizId } of own.allocations ?? []) yield `${owner} still keeps ${point} for ${bizId}`
@@ -62,11 +65,12 @@ function* places({ books, ledger }: Records) {
 }
 
 function* stock({ books: { WMS }, ledger, loads }: Records) {
+  const hasArrived = arrivalsAt(ledger, WMS)
   for (const [sku, pallets] of Map.groupBy(loads, (load) => load.sku)) {
     const due = { available: 0, reserved: 0, shipped: 0, lost: 0 }
     for (const { pallet, quantity } of pallets) {
       const isLost = placeOf(ledger, pallet) === null
-      due[isLost ? "lost" : hasArrived(ledger, WMS, pallet) ? "shipped" : "available"] += quantity
+      due[isLost ? "lost" : hasArrived(pallet) ? "shipped" : "available"] += quantity
     }
     const figures = WMS.stock?.find((row) => row.sku === sku)
     for (const key of ["available", "reserved", "shipped", "lost"] as const) {

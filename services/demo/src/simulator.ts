@@ -3,7 +3,7 @@ import { Effect, Record, Schema } from "effect"
 import { jsonApi } from "./json-api.ts"
 
 /** The site's external systems, and the wire format of each. */
-export const formats = { ACS: "http", WCS: "http", AGV: "http" } as const
+export const formats = { ACS: "http", WCS: "seer", AGV: "hikrobot" } as const
 
 const { String: Text } = Schema
 const Peaks = Schema.Record(Text, Schema.Number)
