@@ -32,7 +32,7 @@ test("each snippet is part of the file that is linked above it", () => {
 })
 
 test("each variable shown is one that the tests set", () => {
-  const files = ["java.test.ts", "go.test.ts", "python.test.ts", "moves-suite.ts"]
+  const files = ["java.test.ts", "go.test.ts", "python.test.ts", "grpc-example.ts", "moves-suite.ts"]
   const tests = files.map((file) => read(`../tests/interop/${file}`)).join("")
   const variables = languages.match(/\b(NL|SPRING|SERVER|DATABASE)_[A-Z_]+/g)
   expect(variables.filter((name) => !tests.includes(`${name}:`))).toEqual([])
