@@ -1,6 +1,5 @@
-import { Database } from "bun:sqlite"
 import { afterEach, beforeAll, expect, test } from "bun:test"
-import { describeChromium, eventually, startFakeSite, suiteScope, unique } from "../support/index.ts"
+import { describeChromium, eventually, freePort, startFakeSite, suiteScope, unique } from "../support/index.ts"
 import { shows, useChromium } from "./browser.ts"
 
 describeChromium("acting in the console", () => {
@@ -8,7 +7,8 @@ describeChromium("acting in the console", () => {
   const scope = suiteScope()
   let site
   beforeAll(async () => {
-    site = await scope.use(startFakeSite({ owners: { LMS: { timeout: "1s" } } }))
+    const HIK = { driver: "hikrobot", url: `http://127.0.0.1:${await freePort()}` }
+    site = await scope.use(startFakeSite({ owners: { LMS: { timeout: "1s" } }, "external-systems": { HIK } }))
   })
   afterEach(() => site.owner.finished.always())
 
@@ -113,15 +113,11 @@ describeChromium("acting in the console", () => {
     await shows(ui.panel("History"), /Callbacks stopped[^]+Callbacks resumed[^]+Booked by hand/)
   })
 
-  test("a notice shows its raw message, and is dismissed", async () => {
-    {
-      using database = new Database(site.database.replace("sqlite:", ""))
-      database.run("pragma busy_timeout = 30000")
-      database.run("insert into notice values (1, ?, 'ACS', 'Not JSON', '<xml>?</xml>')", [Date.now()])
-    }
+  test("an unusable webhook shows its raw message, and is dismissed", async () => {
+    await fetch(`${site.url}/webhooks/HIK`, { method: "POST", body: "<xml>?</xml>" })
     await using ui = await open(site)
     await ui.panel("Needs attention").getByText("Raw message").click()
-    await shows(ui.panel("Needs attention"), "Unusable webhook", "Not JSON", "<xml>?</xml>")
+    await shows(ui.panel("Needs attention"), "Unusable webhook", "HIK", "<xml>?</xml>")
     await ui.act("Dismiss")
     expect((await site.call("GetOverview")).noticeCount).toBeFalsy()
   })
