@@ -54,14 +54,45 @@ const open = ({ target, tls }: ClientOptions) => {
   })
 }
 
+/**
+ * A connection that a firewall has forgotten stays open and silent, and grpc-js would go on using it. Pings are no
+ * cure, since servers hang up on clients that send them often. So a connection is replaced when a call was given up
+ * after a long wait in which no other was answered. Calls in flight run on to their end on the old one.
+ */
+const makeLink = (options: ClientOptions, timeoutMs: number) => {
+  let client = open(options)
+  let freshAt = 0
+  let isClosed = false
+  return {
+    client: () => client,
+    callBegins: () => {
+      const startedAt = performance.now()
+      return (error: grpc.ServiceError | null) => {
+        const now = performance.now()
+        if (error?.code === grpc.status.DEADLINE_EXCEEDED || error?.code === grpc.status.CANCELLED) {
+          if (isClosed || freshAt > startedAt || now - startedAt < timeoutMs / 2) return
+          client.close()
+          client = open(options)
+        }
+        freshAt = now
+      }
+    },
+    close: () => {
+      isClosed = true
+      client.close()
+    },
+  }
+}
+
 /** A client for the life of the scope. It connects at the first call, and again after any outage. */
 export const connect = Effect.fnUntraced(function* <D extends Definition>(
   definition: D,
   options: ClientOptions,
 ): Effect.fn.Return<Client<D>, never, Scope.Scope> {
-  const client = yield* Effect.acquireRelease(
-    Effect.sync(() => open(options)),
-    (opened) => Effect.sync(() => opened.close()),
+  const timeoutMs = options.timeoutMs ?? 30_000
+  const link = yield* Effect.acquireRelease(
+    Effect.sync(() => makeLink(options, timeoutMs)),
+    ({ close }) => Effect.sync(close),
   )
   const metadata = Effect.map(currentTraceparent, (traceparent) => {
     const headers = new grpc.Metadata()
@@ -73,15 +104,21 @@ export const connect = Effect.fnUntraced(function* <D extends Definition>(
   const unary = (method: grpc.MethodDefinition<unknown, unknown>) => (request: unknown) =>
     Effect.flatMap(metadata, (headers) =>
       Effect.callback<unknown, RpcError>((resume) => {
-        const call = client.makeUnaryRequest(
-          method.path,
-          method.requestSerialize,
-          method.responseDeserialize,
-          request,
-          headers,
-          { deadline: Date.now() + (options.timeoutMs ?? 30_000) },
-          (error, response) => resume(error ? Effect.fail(fromGrpcStatus(error)) : Effect.succeed(response)),
-        )
+        const ended = link.callBegins()
+        const call = link
+          .client()
+          .makeUnaryRequest(
+            method.path,
+            method.requestSerialize,
+            method.responseDeserialize,
+            request,
+            headers,
+            { deadline: Date.now() + timeoutMs },
+            (error, response) => {
+              ended(error)
+              resume(error ? Effect.fail(fromGrpcStatus(error)) : Effect.succeed(response))
+            },
+          )
         return Effect.sync(() => call.cancel())
       }),
     )
@@ -90,7 +127,8 @@ export const connect = Effect.fnUntraced(function* <D extends Definition>(
     Effect.flatMap(metadata, (headers) =>
       Effect.acquireRelease(
         Effect.sync(() =>
-          client
+          link
+            .client()
             .makeServerStreamRequest(method.path, method.requestSerialize, method.responseDeserialize, request, headers)
             // The cancel below raises an error after the reader has gone.
             .on("error", () => {}),
