@@ -20,6 +20,16 @@ const begin = `begin isolation level read committed;
     case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', true) end;
   select * from site for update`
 
+/**
+ * The server's time-out does not run in the middle of a statement, so a replica that freezes or is cut off while it
+ * sends or receives one would keep the lock for good. Whoever waits for the lock ends that session.
+ */
+const evict = `select pg_terminate_backend(pid) from pg_stat_activity
+  where datname = current_database() and usename = current_user
+    and wait_event_type = 'Client' and state_change < now() - interval '4s'
+    and pid in (select pid from pg_locks where relation = 'site'::regclass and mode = 'RowShareLock')`
+const evictEveryMs = 1000
+
 /** All tables in one statement, with the rows of each as one JSON parameter. */
 const writeStatement = (tables: ReadonlyArray<keyof Tables>) => {
   const upserts = tables.map((table, index) => {
@@ -43,9 +53,11 @@ export const postgresDialect = (pool: Pool): Dialect => {
       // Closing the connection rolls back, also when the link hangs.
       (taken) => Effect.sync(() => taken.release(!isClean)),
     )
-    const results = yield* query(
-      () => client.query(begin) as unknown as Promise<Array<{ rows: Array<Tables["site"]> }>>,
-    )
+    const results = yield* query(() => {
+      const evicting = setInterval(() => pool.query(evict).catch(() => {}), evictEveryMs)
+      const locking = client.query(begin) as unknown as Promise<Array<{ rows: Array<Tables["site"]> }>>
+      return locking.finally(() => clearInterval(evicting))
+    })
     const commit = (writes: Writes) =>
       query(async () => {
         const tables = tableNames.filter((table) => writes[table]?.length)
