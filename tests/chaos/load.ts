@@ -14,7 +14,7 @@ export const drawJourneys = Effect.fnUntraced(function* (tasks: number) {
       ? yield* drawOutbound(serial, false)
       : { load: undefined, journey: yield* drawInbound(serial, false) }
     const cancel = (yield* chance(1 / 12))
-      ? { afterMs: yield* Random.nextBetween(0, 500), leg: via && (yield* chance(0.5)) ? 1 : 0 }
+      ? { afterMs: yield* Random.nextBetween(0, 250), leg: via && (yield* chance(0.5)) ? 1 : 0 }
       : undefined
     journeys.push({ load, cancel, order: { ...journey, via, system: (yield* chance(0.1)) ? "MUTE" : "RCS" } })
     legs += via ? 2 : 1

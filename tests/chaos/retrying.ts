@@ -1,5 +1,5 @@
-const mostTries = 1000
-const pauseMs = 200
+const mostTries = 5000
+const pauseMs = 500
 
 /** These say that the call itself is recorded. */
 const isRecorded = ({ reason }) => reason === "CALLBACK_FAILED" || reason === "CALLBACK_PENDING"

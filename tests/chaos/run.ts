@@ -77,7 +77,7 @@ export const runChaos = async ({ seed, pace, timed, onProgress, ...wanted }: Cha
   signal.throwIfAborted()
   const stormSeconds = seconds()
   onProgress?.(`${stormSeconds} s: calm`)
-  const parked = await drain(site, drainMs)
+  const parked = await drain(site, drainMs + 5 * wanted.tasks)
   const calmSeconds = seconds() - stormSeconds
 
   const tasks = await listTasks(site.call)

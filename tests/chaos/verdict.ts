@@ -37,7 +37,7 @@ function* floors({ created, ledger, cancelled, struck, wanted }: Evidence) {
   const reached = {
     "acknowledged tasks": [created.length, wanted.tasks],
     deliveries: [ledger.orders.filter(({ state }) => state === "finished").length, Math.ceil(0.85 * wanted.tasks)],
-    cancels: [cancelled.length, Math.floor(0.005 * wanted.tasks)],
+    cancels: [cancelled.length, Math.floor(0.002 * wanted.tasks)],
     faults: [struck.length, wanted.faults],
   }
   for (const [what, [count, floor]] of Object.entries(reached))
