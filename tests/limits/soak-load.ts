@@ -13,12 +13,13 @@ export const soakLoad = (site: FakeSite) => {
   owner.finished.always(everyNth(100, new Error("The books are locked")))
   fleet.dispatch.always(({ body }) => busy() ?? dispatches.get(String(body.bizId))?.())
 
-  const settled = async (taskId: string, call: Promise<unknown>, status: string) => {
-    await call.catch((error) => {
+  const settled = async (taskId: string, call: Promise<{ task }>, status: string) => {
+    const reply = await call.catch((error) => {
       if (!error.reason?.startsWith("CALLBACK_")) throw error
       counts.refused++
-      return site.reaches(taskId, status, { intervalMs: 500 })
     })
+    if (reply?.task.status !== `TASK_STATUS_${status}`)
+      await site.reaches(taskId, status, { intervalMs: 500, timeoutMs: 300_000 })
     fleet.orders.delete(taskId)
   }
 
@@ -35,8 +36,7 @@ export const soakLoad = (site: FakeSite) => {
         : rpc.reportFeedback({ taskId: task.id, externalEventId: unique("e"), type: `FEEDBACK_TYPE_${type}` })
     await report("EXECUTING")
     if (serial % 19 === 0) {
-      await rpc.cancelTask({ taskId: task.id, reason: "The order was changed" })
-      await settled(task.id, site.reaches(task, "CANCELLED"), "CANCELLED")
+      await settled(task.id, rpc.cancelTask({ taskId: task.id, reason: "The order was changed" }), "CANCELLED")
       return void counts.cancelled++
     }
     if (serial % 47 === 0) await report("FAILED")

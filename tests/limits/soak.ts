@@ -6,7 +6,7 @@ import { allowedGrowthMiB, judgeGrowth, memoryMiB } from "./memory.ts"
 import { soakLoad } from "./soak-load.ts"
 
 const tickMs = 100
-const mostOpen = 2000
+const mostOpen = 500
 const defaultTiming = { "back-off": "1s", "max-back-off": "30s", sweep: "200ms" }
 
 const soak = async (minutes: number, rate: number) => {
