@@ -144,6 +144,9 @@ onEachStore("the operator's ways out", (store) => {
       (await site.call("ActOnTasks", { action, filter: { bizId }, ...audit, ...more })).results
     expect(await bulk("BULK_ACTION_ACKNOWLEDGE")).toMatchObject([{ changed: true }, { changed: true }])
     expect(await bulk("BULK_ACTION_ACKNOWLEDGE")).toBeUndefined()
+    const unattested = { errorReason: "ATTESTATION_NEEDED" }
+    expect(await bulk("BULK_ACTION_RETRY", { dryRun: true })).toMatchObject([unattested, unattested])
+    expect(await bulk("BULK_ACTION_RETRY")).toMatchObject([unattested, unattested])
     expect(await bulk("BULK_ACTION_RETRY", { orderIsDead: true })).toHaveLength(2)
     for (const task of tasks) expect((await site.reaches(task, "ISSUED")).orderName).toBe(`${task.id}-2`)
   })

@@ -2,6 +2,7 @@ import { limits, type TaskAdminServiceService, type TaskResult } from "@nl-task/
 import { Array as Arr, Clock, Effect, Equal, Result, Schema } from "effect"
 import { commandsJob } from "../engine/jobs.ts"
 import type { Command } from "../lifecycle/command.ts"
+import { attestationNeeded } from "../lifecycle/commands/retry.ts"
 import { decide } from "../lifecycle/decide.ts"
 import type { Refusal } from "../lifecycle/refusal.ts"
 import { openStatuses, type Task } from "../lifecycle/task.ts"
@@ -35,6 +36,12 @@ const resultOf = (
     errorMessage: message,
   }
 }
+
+/** The single call would wait for the system's word, and then say this unless the order lives. Here nothing waits. */
+const refusedAtOnce = (task: Task, command: Command): TaskResult | undefined =>
+  command._tag === "Retry" && !command.orderIsDead && task.status === "FAILED" && task.out
+    ? resultOf(task, Result.fail(attestationNeeded({ task })))
+    : undefined
 
 export const bulkHandlers = ({
   store,
@@ -91,11 +98,14 @@ export const bulkHandlers = ({
 
       const page = yield* store.search(filter, limits.bulkSize, yield* positionOf(request.pageToken))
       const now = yield* Clock.currentTimeMillis
+      const refused = page.tasks.flatMap((task) => refusedAtOnce(task, command) ?? [])
+      const others = page.tasks.filter((task) => !refusedAtOnce(task, command))
       // Newest first, so that what a cancel frees does not dispatch a task that is about to be cancelled too.
-      const results = yield* Effect.forEach(Arr.chunksOf(page.tasks, chunkSize), (chunk) =>
+      const done = yield* Effect.forEach(Arr.chunksOf(others, chunkSize), (chunk) =>
         request.dryRun ? Effect.as(Effect.yieldNow, rehearse(chunk, command, now)) : perform(chunk, command),
       )
-      return { results: results.flat(), nextPageToken: pageToken(page.before) }
+      const results = [...refused, ...done.flat()].sort((a, b) => Number(b.taskId) - Number(a.taskId))
+      return { results, nextPageToken: pageToken(page.before) }
     }),
   }
 }
