@@ -28,7 +28,7 @@ export const startFakeOwner = () =>
           callbacks.push(request)
           const reply = await Promise.race([scripts[name].answer(request), stopping.promise])
           if (reply instanceof Error) throw reply
-          return { decision: ActionDecision.ACTION_DECISION_ALLOW, pointCode: "", ...reply }
+          return { decision: ActionDecision.ALLOW, pointCode: "", ...reply }
         },
         catch: (error) =>
           error instanceof RpcError
