@@ -1,3 +1,4 @@
+import { formats } from "../../services/demo/src/simulator.ts"
 import { CallError, jsonClient } from "../support/index.ts"
 
 /**
@@ -9,10 +10,10 @@ export const floorStaff = (site, run) => {
   const done = { waits: 0, retries: 0, newOrders: 0, resumes: 0, forces: 0 }
   let spares = 0
 
-  /** The task may have moved on since it was listed. */
+  /** The task may have moved on since it was listed, and its system may not answer. The next round tries again. */
   const act = (name, task, more = {}) =>
     call(name, { taskId: task.id, actor: "shift lead", reason: "Seen on the floor", ...more }).catch((error) => {
-      if (!(error instanceof CallError) || error.status >= 500 || error.reason === "INVALID_FIELD") throw error
+      if (!(error instanceof CallError) || ["INTERNAL", "INVALID_FIELD"].includes(error.reason)) throw error
     })
 
   /** Where the load stands. One that is stuck on a dead vehicle is first lifted off, on to a spare point. */
@@ -37,7 +38,9 @@ export const floorStaff = (site, run) => {
       return "resumes"
     }
     const hasEnded = order?.state === "finished" || order?.state === "cancelled"
-    if (hasEnded && (await isKnown(order))) return undefined
+    // nl-task learns of an end by asking. Only SEER cannot say where a stopped order has left its load.
+    const isStoppedUnderWay = order?.state === "cancelled" && formats[order.system] === "seer"
+    if (hasEnded && !isStoppedUnderWay && (await isKnown(order))) return undefined
 
     const point = await locate(task, ledger)
     if (hasEnded || isUnconfirmed) {

@@ -48,6 +48,9 @@ const releaseWave = Effect.fnUntraced(function* (site) {
   yield* site.lms.setPoints(Array.from({ length: 60 }, (_, index) => `A09_01_${index + 10}`))
   yield* site.lms.setPoints([...plan.waitAt, ...plan.redirectFrom], true)
   yield* site.wms.setPoints([busyDock, deadDock], true)
+  // Hikrobot tells of a pick by one webhook and in no other way. If that is lost, a cancel that drops the rack looks
+  // like a clean one, and no books could be right. So this fleet refuses a cancel once it has the rack.
+  yield* site.simulator.configure("AGV", { cancelWithLoad: "refuse" })
   for (const system of Object.keys(caps.systems)) {
     yield* site.simulator.configure(system, { gates: ["enter"] })
     for (const fault of faults) yield* site.simulator.addFault(system, fault)
@@ -63,7 +66,7 @@ const releaseWave = Effect.fnUntraced(function* (site) {
 test(`${pallets} two-leg pallets get through cancels, occupied points and faults with the books right`, async () => {
   await using scope = testScope()
   const run = (effect) => scope.run(effect)
-  const site = await run(startSite({ callbackType: "grpc", stepMs: 20, backOffMs: 20, seed }))
+  const site = await run(startSite({ callbackType: "grpc", stepMs: 0, backOffMs: 20, seed }))
   const wave = await run(Random.withSeed(releaseWave(site), seed))
   const staff = floorStaff(site, run)
   const clearable = new Map([...wave.waitAt.map((point) => [point, site.lms]), [busyDock, site.wms]])
@@ -76,13 +79,19 @@ test(`${pallets} two-leg pallets get through cancels, occupied points and faults
     })
   await run(Effect.forkScoped(Stream.runForEach(site.api.watchTasks({ cursor: "" }), cancelUnderWay)))
 
-  let hasRestarted = false
+  // Vehicles stand still until the caps are full, so that those are put to the test however slow the machine is.
+  const drive = (system) => run(site.simulator.configure(system, { stepMs: 20 }))
+  const cues = [
+    [({ peaks }) => peaks.systems.WCS >= caps.systems.WCS, () => drive("WCS")],
+    [
+      ({ peaks }) => transferPoints.some((point) => peaks.points[point] >= caps.transferPoint),
+      () => Promise.all(["ACS", "AGV"].map(drive)),
+    ],
+    [({ orders }) => orders.length > pallets, () => run(site.simulator.send("POST", "/systems/ACS/restart"))],
+  ]
   const round = async () => {
-    const { orders } = await staff.round(clearable)
-    if (!hasRestarted && orders.length > pallets) {
-      hasRestarted = true
-      await run(site.simulator.send("POST", "/systems/ACS/restart"))
-    }
+    const ledger = await staff.round(clearable)
+    if (cues[0]?.[0](ledger)) await cues.shift()[1]()
     return staff.openTasks()
   }
   const deadline = performance.now() + 200_000
@@ -90,7 +99,9 @@ test(`${pallets} two-leg pallets get through cancels, occupied points and faults
   await Promise.all(cancels)
 
   const records = await run(readRecords(site))
-  expect(records.tasks.filter((task) => !isFinal(task)).slice(0, 3)).toEqual([])
+  // Those that only wait their turn are left to the audit, so that a failure shows what jams the floor.
+  const jammed = records.tasks.filter((task) => !isFinal(task) && !/CREATED|READY/.test(task.status))
+  expect(jammed.map((task) => `${task.externalSystem} ${task.status} ${task.attention} ${task.lastError}`)).toEqual([])
   expect(records.tasks).toHaveLength(2 * pallets)
   expect(audit(records)).toEqual([])
 
@@ -124,6 +135,5 @@ test(`${pallets} two-leg pallets get through cancels, occupied points and faults
     resumes: 2,
   }
   expect(Object.entries(floors).filter(([name, floor]) => !(seen[name] >= floor))).toEqual([])
-  expect(ledger.peaks.systems.WCS).toBe(caps.systems.WCS)
-  expect(Math.max(...transferPoints.map((point) => ledger.peaks.points[point]))).toBe(caps.transferPoint)
+  expect(cues).toEqual([])
 }, 240_000)
