@@ -27,7 +27,10 @@ export class Fleet {
   /** Nothing if the name is taken. */
   accept(move: Move, notBefore = 0): Order | undefined {
     const known = this.orders.get(move.name)
-    if (known) return void known.dispatches++
+    if (known) {
+      known.dispatches++
+      return undefined
+    }
     const order: Order = {
       ...move,
       system: this.floor.name,

@@ -2,16 +2,21 @@ import { hash } from "node:crypto"
 import { Effect, Predicate, Schema } from "effect"
 import { type Mapping, reportTypes } from "../../config/mapping.ts"
 import type { Webhook, WebhookReport } from "../dispatcher.ts"
-import { Code, detailFields, maybe, toDetails } from "../order-details.ts"
+import { detailFields, maybe, toDetails } from "../order-details.ts"
 import { type Bindings, compile, fault, type MappingError } from "./expression.ts"
 import { expecting, jsonOf, Name, translating } from "./reading.ts"
 
 const key = "webhook.reports"
-const Id = Schema.Union([Code, Schema.Int])
 const expectType = expecting(key, Name)
 const expectReport = expecting(
   key,
-  Schema.Struct({ orderName: Name, type: Name, eventId: maybe(Id), pointCode: maybe(Code), ...detailFields }),
+  Schema.Struct({
+    orderName: Name,
+    type: Name,
+    eventId: maybe(Schema.Union([Schema.String, Schema.Int])),
+    pointCode: maybe(Schema.String),
+    ...detailFields,
+  }),
 )
 
 const fieldOf = (item: unknown, name: string) => (Predicate.isObject(item) ? item[name] : undefined)
