@@ -2,8 +2,10 @@ import { accessSync, constants, existsSync } from "node:fs"
 import { dirname } from "node:path"
 import { Effect, Number as Num } from "effect"
 import { probeChannels } from "../callback/probe.ts"
-import { channelOf, type Settings } from "../config/settings.ts"
-import { endpointOf } from "../dispatch/endpoint.ts"
+import { channelOf, Settings } from "../config/settings.ts"
+import { Dispatcher, type Driver } from "../dispatch/dispatcher.ts"
+import { driversLayer } from "../dispatch/drivers.ts"
+import { probe } from "../dispatch/probe.ts"
 import { checkPeersRemain } from "../engine/reconfigure.ts"
 import { sqlitePathOf } from "../store/backup-mark.ts"
 import { withoutPassword } from "../store/store.ts"
@@ -19,7 +21,7 @@ export interface Finding {
 }
 
 /** Says how the file was understood, so that a "3m" meant as months is seen before it purges anything. */
-export const describeSettings = (settings: Settings["Service"]): Finding => {
+const describeSettings = (settings: Settings["Service"]): Finding => {
   const { owners, tokens, retention } = settings
   const channels = Object.entries(owners).map(([name, owner]) => `${name} by ${channelOf(settings, owner)}`)
   const parts = [
@@ -56,35 +58,47 @@ const checkDatabase = (settings: Settings["Service"]) =>
     },
   })
 
-const probed = (subject: string, address: string, problem: string | undefined): Finding => ({
-  ok: problem === undefined,
-  subject,
-  message: problem ?? `${address} answers`,
-})
-
 const checkOwners = (settings: Settings["Service"]) =>
   Effect.map(probeChannels(settings), (probes) =>
-    probes.map(({ owner, channel, address, problem }) =>
-      probed(channel === "mq" ? `broker for ${owner}` : `owner ${owner} (${channel})`, address, problem),
-    ),
+    probes.map(({ owner, channel, address, problem }) => ({
+      ok: problem === undefined,
+      subject: channel === "mq" ? `broker for ${owner}` : `owner ${owner} (${channel})`,
+      message: problem ?? `${address} answers`,
+    })),
   )
 
-const checkSystems = (settings: Settings["Service"]) =>
+const checkSystems = (settings: Settings["Service"], drivers: Dispatcher["Service"]) =>
   Effect.forEach(
     Object.entries(settings["external-systems"]),
-    ([name, system]) =>
-      endpointOf(system)({ method: "GET", path: "/", isQuestion: true }).pipe(
-        Effect.timeout(system.timeout),
+    ([name, system]): Effect.Effect<Finding> => {
+      const subject = `system ${name}`
+      const failed = (cause: string) => ({
+        ok: false,
+        subject,
+        message: `${cause}. Start the system, or check its url, driver, headers and tls`,
+      })
+      return probe(system, drivers.get(name) as Driver).pipe(
         Effect.match({
-          onSuccess: () => undefined,
-          onFailure: ({ message }) => `${message}. Start the system, or check its url and tls`,
+          onSuccess: (found) => ({ ok: true, subject, message: `${new URL(system.url).origin} ${found}` }),
+          onFailure: ({ message }) => failed(message),
         }),
-        Effect.map((problem) => probed(`system ${name}`, new URL(system.url).origin, problem)),
-      ),
+        Effect.timeoutOrElse({
+          duration: system.timeout,
+          orElse: () => Effect.succeed(failed(`No answer within ${system.timeout} ms`)),
+        }),
+      )
+    },
     { concurrency: "unbounded" },
   )
 
-export const checkConnections = (settings: Settings["Service"]): Effect.Effect<ReadonlyArray<Finding>> =>
-  Effect.all([checkDatabase(settings), checkOwners(settings), checkSystems(settings)], {
-    concurrency: "unbounded",
-  }).pipe(Effect.map((findings) => findings.flat()))
+/** Making the drivers is part of checking the file: it compiles their mappings. */
+export const runChecks = (settings: Settings["Service"], { offline }: { readonly offline: boolean }) =>
+  Dispatcher.use((drivers) =>
+    Effect.all(offline ? [] : [checkDatabase(settings), checkOwners(settings), checkSystems(settings, drivers)], {
+      concurrency: "unbounded",
+    }),
+  ).pipe(
+    Effect.map((findings): ReadonlyArray<Finding> => [describeSettings(settings), ...findings.flat()]),
+    Effect.provide(driversLayer),
+    Effect.provideService(Settings, settings),
+  )

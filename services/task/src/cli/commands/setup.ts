@@ -42,9 +42,9 @@ export const check = Command.make(
   { config: configFile, offline: toggle("offline", "Check the configuration alone, and connect to nothing"), json },
   Effect.fnUntraced(function* (given) {
     const settings = yield* settingsOf(given.config)
-    const { checkConnections, describeSettings } = yield* loadChecks
+    const { runChecks } = yield* loadChecks
     if (!given.offline) yield* progress("Trying the database, the owners and the external systems…")
-    const findings = [describeSettings(settings), ...(given.offline ? [] : yield* checkConnections(settings))]
+    const findings = yield* runChecks(settings, given)
     const rows = findings.map(({ ok, subject, message }) => [ok ? "ok" : "FAILED", subject, message])
     yield* report(given.json ? findings.map(jsonLine) : table(undefined, rows))
     const failed = findings.filter(({ ok }) => !ok).length
