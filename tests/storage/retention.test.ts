@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { openDatabase } from "@nl-task/sql"
 import { sql } from "kysely"
-import { purgeJob } from "../../services/task/src/engine/purge.ts"
+import { purgeJob, unneeded } from "../../services/task/src/engine/purge.ts"
 import { loadSettings } from "../../services/task/src/config/load.ts"
 import { openBeside, quietWriter } from "../../services/task/src/upkeep/index.ts"
 import { peersOf, run, runForJson } from "../cli/command-line.ts"
@@ -70,7 +70,7 @@ onEachStore("retention", (store) => {
     expect((await site.call("CreateTask", createRequest(request))).replayed).toBeUndefined()
   })
 
-  test.concurrent("keeps what is out, needs attention, or is needed by an open task, until it no longer is", async () => {
+  test.concurrent("keeps a task while it is out, needs attention, or is needed by an open one", async () => {
     await using site = await startFakeSite({}, { store })
     site.fleet.cancel.always(409)
     const forced = await site.reaches(await site.create(), "ISSUED")
@@ -87,10 +87,17 @@ onEachStore("retention", (store) => {
     expect(await stored(site)).toEqual(idsOf([forced, contradicted, predecessor, successor]))
     await expectExactCounts(site)
 
-    await site.call("ReleaseCarrier", { taskId: forced.id, ...audit })
+    await site.feedback(forced, "CANCELLED")
     await site.call("AcknowledgeAttention", { taskId: contradicted.id, ...audit })
     await site.call("CancelTask", { taskId: successor.id })
-    await eventually(async () => (await purgeAll(site)).kept === 0)
+    await using scope = testScope()
+    const beside = await scope.run(openBeside(site.database))
+    const ids = (await stored(site)).map(Number)
+    await eventually(async () => {
+      const tasks = await scope.run(beside.lookups.tasks(ids))
+      expect(await scope.run(unneeded(beside.lookups, tasks))).toEqual(tasks)
+    })
+    expect(await purgeAll(site)).toMatchObject({ purged: 4, kept: 0 })
     expect(await stored(site)).toEqual([])
     await expectExactCounts(site)
   })
