@@ -1,8 +1,7 @@
-import { resolve } from "node:path"
 import { Effect, Option, Schema, type Scope } from "effect"
 import type { ChildOptions } from "./child.ts"
+import { commandOf } from "./command.ts"
 import type { StartFailed } from "./errors.ts"
-import { repositoryRoot } from "./folders.ts"
 import { type Controls, superviseUntilLine } from "./server.ts"
 
 export interface ProgramOptions extends Pick<ChildOptions, "cwd" | "env" | "onLine"> {
@@ -29,7 +28,7 @@ export const startProgram = Effect.fnUntraced(function* ({
   ...options
 }: ProgramOptions): Effect.fn.Return<Program, StartFailed, Scope.Scope> {
   let annotations: Readonly<Record<string, unknown>> = {}
-  const command = [process.execPath, resolve(repositoryRoot, main), ...args]
+  const command = [...commandOf(main), ...args]
   const controls = yield* superviseUntilLine({ ...options, name: main, command }, (line) => {
     const ready = decodeReady(line)
     if (Option.isSome(ready)) annotations = ready.value.annotations

@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { Effect } from "effect"
 import { Argument, Command } from "effect/cli"
 import { described } from "../describe.ts"
-import { CliFailure } from "../failure.ts"
 
-/** A process of its own, so that the service holds no code of the sample owners or the simulator. */
+/**
+ * A process of its own, so that the service holds no code of the sample owners or the simulator.
+ * A package never gets here: its entry, in packages/release, starts the demo itself.
+ */
 const demoMain = join(import.meta.dir, "../../../../demo/src/main.ts")
 
 /** Everything after "demo" is the demo's to read, --help too. */
@@ -16,9 +17,6 @@ export const demo = Command.make(
   "demo",
   { args: Argument.variadic(Argument.String("argument")) },
   Effect.fnUntraced(function* ({ args }) {
-    if (!existsSync(demoMain)) {
-      return yield* new CliFailure({ kind: "failed", message: "The demo runs only from a clone of the repository" })
-    }
     yield* Effect.acquireUseRelease(
       Effect.sync(() => Bun.spawn([process.execPath, demoMain, ...args], { stdio: ["inherit", "inherit", "inherit"] })),
       (child) => Effect.promise(() => child.exited),

@@ -1,0 +1,58 @@
+import { chmodSync, realpathSync } from "node:fs"
+import { basename, dirname, join } from "node:path"
+import { buildAssets } from "@nl-task/console/build"
+import { bin } from "../../../package.json"
+import { root } from "./root.ts"
+
+const packaged = (file: string) => join(import.meta.dir, "packaged", file)
+
+/** Replaces the three modules that reach for files of the repository. */
+const withoutRepository = async (): Promise<Bun.BunPlugin> => {
+  const assets = JSON.stringify(await buildAssets())
+  const replacements = {
+    "packages/servers/src/command.ts": `export * from ${JSON.stringify(packaged("command.ts"))}`,
+    "packages/servers/src/pulsar.ts": `export * from ${JSON.stringify(packaged("pulsar.ts"))}`,
+    "services/console/src/bundle-in-child.ts": `import { Effect } from "effect"
+      export const bundleInChild = Effect.succeed(${assets})`,
+  }
+  return {
+    name: "without the repository",
+    setup: (build) => {
+      for (const [file, contents] of Object.entries(replacements)) {
+        // Throws if the file has moved.
+        const filter = new RegExp(`^${RegExp.escape(realpathSync(join(root, file)))}$`)
+        build.onLoad({ filter }, () => ({ contents, loader: "ts" }))
+      }
+    },
+  }
+}
+
+/** What the executable and the CLI package have in common. Names are kept, so that a logged stack can be read. */
+export const programConfig = async (): Promise<Bun.BuildConfig> => ({
+  entrypoints: [packaged("entry.ts")],
+  target: "bun",
+  format: "esm",
+  splitting: true,
+  minify: { syntax: true },
+  plugins: [await withoutRepository()],
+})
+
+// In both forms a .env or a bunfig.toml in the working folder is ignored: one could redirect the database, the other run code.
+
+export const buildExecutable = async (config: Bun.BuildConfig, outfile: string): Promise<void> => {
+  await Bun.build({
+    ...config,
+    bytecode: true,
+    // pulsar-client and its dependencies are found through their package.json.
+    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, autoloadPackageJson: true },
+  })
+}
+
+/** Writes a package's `bin` and its chunks, which need Bun and nothing else. */
+export const buildScript = async (config: Bun.BuildConfig, packageFolder: string): Promise<void> => {
+  const path = join(packageFolder, bin["nl-task"])
+  await Bun.build({ ...config, outdir: dirname(path), naming: { entry: basename(path) } })
+  const shebang = "#!/usr/bin/env -S bun --no-env-file --no-install --config=/dev/null"
+  await Bun.write(path, `${shebang}\n${await Bun.file(path).text()}`)
+  chmodSync(path, 0o755)
+}
