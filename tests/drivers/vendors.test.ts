@@ -42,10 +42,10 @@ for (const [phase, place, words] of [
 
 for (const driver of ["opentcs", "seer", "hikrobot"]) {
   story("no cancel is sent once the load is picked", { driver }, async (stage) => {
-    const { nl, system, issued, drive, cancel, settles } = stage
+    const { system, issued, drive, cancel, settles } = stage
+    system.faults.add({ kind: "lost-report" })
     const task = await issued()
     await drive(task, "carrying")
-    if (driver === "hikrobot") await eventually(async () => (await nl.get(task)).picked === true)
     expect(await cancel(task)).toBe("CANCEL_REFUSED")
     expect(system.status().calls.cancel).toBe(0)
     await drive(task)
@@ -53,15 +53,41 @@ for (const driver of ["opentcs", "seer", "hikrobot"]) {
   })
 }
 
-story(
-  "an order stopped under way goes to a person",
-  { driver: "seer" },
-  async ({ system, issued, drive, attention }) => {
-    const task = await issued()
-    system.fleet.stop(await drive(task, "carrying"))
-    await attention(task, "ORDER_FAILED")
-  },
-)
+for (const how of ["its webhook", "asking"]) {
+  const settings = how === "asking" ? {} : { "ask-after": "1h" }
+  story(
+    `a cancel after a lost outbin, learnt by ${how}, names no place`,
+    { driver: "hikrobot", settings },
+    async (stage) => {
+      const { nl, system, issued, drive, attention, outcomes } = stage
+      system.faults.add({ kind: "lost-report" })
+      const task = await issued()
+      const order = await drive(task, "carrying")
+      await eventually(() => system.status().unreported === 0)
+      if (how === "its webhook") system.faults.clear()
+      system.fleet.stop(order)
+      await attention(task, "ORDER_FAILED")
+      expect((await nl.get(task)).lastError).toContain("Check where the rack is")
+      expect(outcomes(task)).toEqual({ finished: [], cancelled: [] })
+    },
+  )
+}
+
+story("a cancel that lands after the pick goes to a person", { driver: "hikrobot" }, async (stage) => {
+  const { system, issued, drive, cancel, attention, outcomes } = stage
+  system.faults.add({ kind: "lost-report" })
+  system.faults.add({ kind: "slow-request", call: "cancel", times: 1 })
+  const task = await issued()
+  const cancelling = cancel(task)
+  await eventually(() => system.status().calls.cancel === 1)
+  const order = await drive(task, "carrying")
+  system.proceed()
+  await eventually(() => order.withdrawn)
+  await drive(task)
+  await attention(task, "ORDER_FAILED")
+  expect(outcomes(task)).toEqual({ finished: [], cancelled: [] })
+  await cancelling
+})
 
 for (const driver of ["hikrobot", "http"]) {
   for (const answer of [
@@ -108,7 +134,7 @@ story(
   },
 )
 
-for (const driver of ["opentcs", "seer"]) {
+for (const driver of ["opentcs", "seer", "hikrobot"]) {
   story("forcing an order that stopped under way frees its carrier", { driver }, async (stage) => {
     const { nl, system, issued, drive, attention } = stage
     const task = await issued()

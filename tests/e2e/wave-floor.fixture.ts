@@ -38,8 +38,8 @@ export const floorStaff = (site, run) => {
       return "resumes"
     }
     const hasEnded = order?.state === "finished" || order?.state === "cancelled"
-    // nl-task learns of an end by asking. Only SEER cannot say where a stopped order has left its load.
-    const isStoppedUnderWay = order?.state === "cancelled" && formats[order.system] === "seer"
+    // nl-task learns of an end by asking. SEER and Hikrobot cannot say where a stopped order has left its load.
+    const isStoppedUnderWay = order?.state === "cancelled" && formats[order.system] !== "http"
     if (hasEnded && !isStoppedUnderWay && (await isKnown(order))) return undefined
 
     const point = await locate(task, ledger)

@@ -48,9 +48,6 @@ const releaseWave = Effect.fnUntraced(function* (site) {
   yield* site.lms.setPoints(Array.from({ length: 60 }, (_, index) => `A09_01_${index + 10}`))
   yield* site.lms.setPoints([...plan.waitAt, ...plan.redirectFrom], true)
   yield* site.wms.setPoints([busyDock, deadDock], true)
-  // Hikrobot tells of a pick by one webhook and in no other way. If that is lost, a cancel that drops the rack looks
-  // like a clean one, and no books could be right. So this fleet refuses a cancel once it has the rack.
-  yield* site.simulator.configure("AGV", { cancelWithLoad: "refuse" })
   for (const system of Object.keys(caps.systems)) {
     yield* site.simulator.configure(system, { gates: ["enter"] })
     for (const fault of faults) yield* site.simulator.addFault(system, fault)

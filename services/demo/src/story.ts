@@ -31,18 +31,14 @@ const finish = Effect.fnUntraced(function* (site: Site) {
 })
 
 const cancel = Effect.fnUntraced(function* (site: Site, order: BatchCreateTasksRequest) {
-  yield* printHeading("2. A cancel: an AGV is called off on its way, and the WMS releases the stock")
-  // The robot is stepped by hand, so that the cancel always comes before the pick.
+  yield* printHeading("2. A cancel: an order that waits for an AGV is called off, and the WMS releases the stock")
+  // The fleet stands still, so that the cancel always comes before a robot takes the order.
   yield* site.simulator.configure("AGV", { stepMs: 0 })
   const tasks = yield* createTasks(site, order)
   yield* reach(site, tasks, TaskStatus.ISSUED)
-  const step = site.simulator.send("POST", "/systems/AGV/step")
-  yield* step
-  yield* reach(site, tasks, TaskStatus.EXECUTING)
   for (const { id } of tasks) {
     yield* site.api.cancelTask(CancelTaskRequest.create({ taskId: id, reason: "The customer withdrew the order" }))
   }
-  yield* step
   yield* endAs(site, tasks, TaskStatus.CANCELLED)
 })
 
