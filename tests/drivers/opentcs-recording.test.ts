@@ -54,3 +54,13 @@ test.each([
   const driver = await driverFor({ driver: "opentcs", url: kernel.url })
   expect(await calling(driver, "ask", { status: "TASK_STATUS_CANCEL_PENDING_EXTERNAL" })).toMatchObject({ state })
 })
+
+test.each([
+  ["to-pick", "accepted", ["GET", "POST"]],
+  ["picking", "refused", ["GET"]],
+])("the cancel of a live order that is as far as %s is %s", async (name, outcome, methods) => {
+  await using kernel = serving(() => Response.json({ ...bodyOf(recorded[name]), state: "BEING_PROCESSED" }))
+  const driver = await driverFor({ driver: "opentcs", url: kernel.url })
+  expect(await calling(driver, "cancel")).toMatchObject({ outcome })
+  expect(kernel.requests.map(({ method }) => method)).toEqual(methods)
+})

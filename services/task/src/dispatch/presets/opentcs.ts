@@ -57,7 +57,7 @@ export const opentcs: Mapping = {
       method: "GET",
       path: order,
       reply: `$status = 404 ? "unknown-order" : $status = 200 and $exists(destinations) ? (${whereabouts}
-        $task.forced or $untouched or $not($picked or $dead) ? "send" :
+        $task.forced or $untouched ? "send" :
         { "outcome": "refused", "message": "The load has been picked, or may have been" })`,
     },
     // An immediate withdrawal can cause collisions.
