@@ -95,6 +95,17 @@ describeMq("mq: the five steps", () => {
     expect(runsOf(task)).toHaveLength(1)
   })
 
+  test("an old copy tells the handler what is known of the load now", async () => {
+    const task = await site.issued()
+    await inject(messageFor(task, "CANCEL", { picked: false, actualPointCode: task.startPointCode }))
+    await site.report(task, "CANCELLED", { picked: true })
+    await startConsumer({ concurrency: 1 })
+    await nlTask.reaches(task, "CANCELLED")
+    expect(owner.cancelled.requests.filter(({ taskId }) => taskId === task.id)).toMatchObject([
+      { picked: true, actualPointCode: "" },
+    ])
+  })
+
   test("while nl-task cannot be asked, the message is kept and no handler runs", async () => {
     relay.broken.add("getTask")
     await startConsumer()

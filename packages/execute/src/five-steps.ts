@@ -40,8 +40,9 @@ export const fiveSteps = (tasks: Client<typeof TransportTaskServiceService>, mar
     if (!waitsFor(task, eventId)) return yield* isFinal(task) ? markers.delete(eventId) : Effect.void
 
     if (!(yield* markers.has(eventId))) {
-      // 2. The handler. A lost load may have been found since this copy was published.
-      yield* Effect.tapError(execute({ ...callback, actualPointCode: task.actualPointCode }), reportFailure(callback))
+      // 2. The handler. Since this copy was published, the load may have turned out lost, or been found.
+      const { actualPointCode, picked } = task
+      yield* Effect.tapError(execute({ ...callback, actualPointCode, picked }), reportFailure(callback))
       // 3. From here on, only the report is repeated.
       yield* markers.set(eventId)
     }

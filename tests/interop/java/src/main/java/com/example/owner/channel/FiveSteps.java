@@ -35,8 +35,9 @@ record FiveSteps(TaskService tasks, Markers markers, CallbackRouter router) {
     if (!task.getEventId().equals(eventId) || task.getCallbackStopped()) return;
 
     if (!markers.has(eventId)) {
-      // 2. The handler. A lost load may have been found since this copy was published.
-      handle(callback.toBuilder().setActualPointCode(task.getActualPointCode()).build());
+      // 2. The handler. The task may know more of the load than this copy does.
+      var point = task.getActualPointCode();
+      handle(callback.toBuilder().setActualPointCode(point).setPicked(task.getPicked()).build());
       // 3. From here on, only the report is repeated.
       markers.set(eventId);
     }
