@@ -37,6 +37,18 @@ for (const method of ["POST", "PUT", "GET"]) {
   )
 }
 
+test("an idle connection is closed long before a firewall would drop it", async () => {
+  const server = createServer((socket) =>
+    socket.on("data", () => socket.write("HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n")),
+  )
+  const closed = once(server, "connection").then(([socket]) => once(socket, "close").catch(() => {}))
+  await once(server.listen(0, "127.0.0.1"), "listening")
+  const driver = await driverFor({ driver: "http", url: `http://127.0.0.1:${server.address().port}` })
+  expect(await calling(driver, "dispatch")).toEqual({ outcome: "accepted" })
+  await closed
+  server.close()
+}, 60_000)
+
 test("a proxy in the environment is not used", async () => {
   await using proxy = serving(() => new Response("", { status: 403 }))
   const sim = await startSimulator({ systems: { ACS: { format: "http", stepMs: 0 } } })

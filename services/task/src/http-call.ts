@@ -22,6 +22,12 @@ export interface HttpReply {
 /** Failures from before the first byte of a request. Any other may have reached the peer. */
 const unsentCodes = /^(ConnectionRefused|ECONNREFUSED|FailedToOpenSocket|ENOTFOUND|EAI_AGAIN)$|CERT|^UNABLE_TO_/
 
+/**
+ * A POST on a connection that a firewall has silently dropped has an unknown outcome, which can park a task. So none
+ * is kept idle for Bun's usual five minutes. Its timer is coarse, and closes them some seconds later than this.
+ */
+const session = new Bun.FetchSession({ keepAlive: { idleTimeout: 1 } })
+
 const readBounded = async (response: Response) => {
   const length = response.headers.get("content-length")
   const isPlain = length !== null && !response.headers.has("content-encoding")
@@ -51,7 +57,7 @@ export const httpCall = ({
   Effect.flatMap(currentTraceparent, (traceparent) =>
     Effect.tryPromise({
       try: async (signal) => {
-        const response = await fetch(url, {
+        const response = await session.fetch(url, {
           method,
           body,
           signal,
