@@ -19,7 +19,7 @@ import {
   testScope,
 } from "../support/index.ts"
 import { makeCertificates } from "./certificates.ts"
-import { makeOwner } from "./owner.ts"
+import { failing, makeOwner } from "./owner.ts"
 import { describeChannels, directChannels, directSender, messageFor, startSite } from "./site.ts"
 
 const token = "owner-token-0123456789"
@@ -48,6 +48,15 @@ for (const channel of directChannels) {
         expect(failure).toMatchObject({ kind: "refused", message: expect.stringContaining("UNAUTHENTICATED") })
       }
       expect(await owner.booked()).toEqual([])
+    })
+
+    test("an error that quotes the token is kept without it", async () => {
+      await using scope = testScope()
+      const owner = await scope.use(makeOwner({ token }))
+      await owner.start()
+      owner.finished.always(failing(`Invalid access token: ${token}`))
+      const send = await directSender(scope, channel, { ...owner.settings, token })
+      expect((await send(finishOf(owner))).message).toEndWith("Invalid access token: …")
     })
 
     test("an owner that is down is unsent, and the probe says so until it is up", async () => {

@@ -73,6 +73,21 @@ test.each(["http", "hikrobot", "seer", "opentcs"])(
   },
 )
 
+test.each(["key-in-a-header", "key-in-the-query", "key-in-the-vars"])(
+  "a refusal under HTTP 200 does not show the %s",
+  async (secret) => {
+    await using vendor = serving(() => Response.json({ code: "1", message: `Bad ${secret}` }))
+    const driver = await driverFor({
+      driver: "hikrobot",
+      url: `${vendor.url}?key=key-in-the-query`,
+      headers: { "x-key": "key-in-a-header" },
+      mapping: { vars: { tokenCode: "key-in-the-vars" } },
+    })
+    expect(await calling(driver, "dispatch")).toEqual({ outcome: "rejected", message: "Bad …" })
+    expect((await calling(driver, "ask")).message).toEndWith('"Bad …"}')
+  },
+)
+
 test("a probe only asks", async () => {
   await using vendor = serving(() => new Response("", { status: 404 }))
   const system = { driver: "seer", url: vendor.url }

@@ -1,5 +1,6 @@
 import { cleanText, EventType, type TaskCallback } from "@nl-task/contracts"
 import { Effect, Option, Schema } from "effect"
+import { hiding } from "../call-failure.ts"
 import type { Owner } from "../config/settings.ts"
 import { httpCall, type HttpReply } from "../http-call.ts"
 import { allow, refused, toAnswer } from "./answer.ts"
@@ -45,14 +46,15 @@ const requestTo = (url: string, { token, tls }: Owner) => ({
 export const feignChannel = (url: string, owner: Owner): Channel => {
   const request = requestTo(url, owner)
   const { host } = new URL(url)
+  const hide = hiding([owner.token])
   const post = (callback: TaskCallback) => httpCall({ ...request, method: "POST", body: bodyOf(callback) })
 
   const dataOf = ({ status, body }: HttpReply) => {
     const result = Option.getOrUndefined(readResult(body))
     if (result?.code === 0 && status >= 200 && status < 300) return Effect.succeed(result.data)
     const said = result
-      ? `code ${result.code}: ${typeof result.msg === "string" ? result.msg : ""}`
-      : `not {"code":0,…} but ${cleanText(body.trim(), 200) || "an empty body"}`
+      ? `code ${result.code}: ${typeof result.msg === "string" ? hide(result.msg) : ""}`
+      : `not {"code":0,…} but ${cleanText(hide(body).trim(), 200) || "an empty body"}`
     return Effect.fail(refused(`${host}: HTTP ${status}, ${said}`))
   }
 

@@ -2,7 +2,7 @@ import { cleanText, EventType, type TaskCallback, TaskCommonServiceService } fro
 import { HealthService } from "@nl-task/contracts/standard"
 import { type Code, connect, type RpcError } from "@nl-task/grpc"
 import { Effect, type Scope } from "effect"
-import { CallFailure } from "../call-failure.ts"
+import { CallFailure, hiding } from "../call-failure.ts"
 import type { Owner } from "../config/settings.ts"
 import { allow, toAnswer } from "./answer.ts"
 import type { Channel } from "./callback-transport.ts"
@@ -16,11 +16,13 @@ const kindOf = ({ code, reason, message }: RpcError): CallFailure["kind"] => {
   return linkCodes.has(code) || message.startsWith("Received RST_STREAM") ? "unknown" : "refused"
 }
 
-const failureAt = (target: string) => (error: RpcError) =>
-  new CallFailure({
-    kind: kindOf(error),
-    message: cleanText(`${target}: ${error.reason ?? error.code}: ${error.message}`),
-  })
+const failureAt =
+  (target: string, { token }: Owner) =>
+  (error: RpcError) =>
+    new CallFailure({
+      kind: kindOf(error),
+      message: cleanText(`${target}: ${error.reason ?? error.code}: ${hiding([token])(error.message)}`),
+    })
 
 const optionsOf = (target: string, { tls, token, timeout }: Owner) => ({ target, tls, token, timeoutMs: timeout })
 
@@ -30,7 +32,7 @@ export const grpcChannel = Effect.fnUntraced(function* (
   owner: Owner,
 ): Effect.fn.Return<Channel, never, Scope.Scope> {
   const client = yield* connect(TaskCommonServiceService, optionsOf(target, owner))
-  const toFailure = failureAt(target)
+  const toFailure = failureAt(target, owner)
 
   const tellPicked = (action: TaskCallback) =>
     Effect.matchEffect(client.doHandlePicked(action), {
@@ -64,7 +66,9 @@ export const probeGrpc = (target: string, owner: Owner): Effect.Effect<void, str
       onFailure: (error) =>
         error.code === "UNIMPLEMENTED"
           ? Effect.void
-          : Effect.fail(`${failureAt(target)(error).message}. Start the owner, or check its target, token and tls`),
+          : Effect.fail(
+              `${failureAt(target, owner)(error).message}. Start the owner, or check its target, token and tls`,
+            ),
     }),
     Effect.scoped,
   )

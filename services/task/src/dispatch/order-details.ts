@@ -1,4 +1,5 @@
-import { Option, Predicate, Schema } from "effect"
+import { identity, Option, Predicate, Schema } from "effect"
+import type { Hide } from "../call-failure.ts"
 import type { OrderDetails } from "../lifecycle/command.ts"
 
 /** Many a JSON library writes null for a field that is not set. */
@@ -17,10 +18,14 @@ const payloadText = Option.liftThrowable((payload: unknown) =>
 )
 
 /** As they came: the engine cuts them to the limits. */
-export const toDetails = (read: Schema.Struct.Type<typeof detailFields>, raw: string): OrderDetails => ({
+export const toDetails = (
+  read: Schema.Struct.Type<typeof detailFields>,
+  raw: string,
+  hide: Hide = identity,
+): OrderDetails => ({
   actualPointCode: read.actualPointCode || undefined,
   picked: read.picked ?? undefined,
-  message: read.message || undefined,
+  message: read.message ? hide(read.message) : undefined,
   payload: Option.getOrUndefined(payloadText(read.payload)),
-  raw,
+  raw: hide(raw),
 })

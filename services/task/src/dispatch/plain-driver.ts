@@ -3,9 +3,8 @@ import { Effect, Result, Schema } from "effect"
 import type { CallFailure } from "../call-failure.ts"
 import type { ExternalSystem } from "../config/external-system.ts"
 import { orderStates } from "../config/mapping.ts"
-import type { HttpReply } from "../http-call.ts"
 import type { Driver } from "./dispatcher.ts"
-import { describeReply, endpointOf, isSuccess, unclearReply } from "./endpoint.ts"
+import { describeReply, endpointOf, isSuccess, type Reply, unclearReply } from "./endpoint.ts"
 import { detailFields, toDetails } from "./order-details.ts"
 
 const decodeOrder = Schema.decodeUnknownResult(
@@ -17,7 +16,7 @@ const accepted = Effect.succeed({ outcome: "accepted" } as const)
 /** Any 2xx is an acceptance, and a status that `outcomeOf` does not name leaves the outcome unknown. */
 const byStatus =
   <const Outcome>(outcomeOf: (status: number) => Outcome | undefined) =>
-  (reply: HttpReply) =>
+  (reply: Reply) =>
     Effect.suspend((): Effect.Effect<{ outcome: Outcome | "accepted"; message?: string }, CallFailure> => {
       if (isSuccess(reply)) return accepted
       const outcome = outcomeOf(reply.status)
@@ -32,11 +31,11 @@ const readDispatch = byStatus((status) =>
 const readCancel = byStatus((status) => (status === 409 ? "refused" : status === 404 ? "unknown-order" : undefined))
 const readRedirect = byStatus((status) => (isClientError(status) && status !== 429 ? "refused" : undefined))
 
-const readOrder = (reply: HttpReply): ReturnType<Driver["ask"]> => {
+const readOrder = (reply: Reply): ReturnType<Driver["ask"]> => {
   if (reply.status === 404) return Effect.succeed({ state: "UNKNOWN_ORDER" })
   if (!isSuccess(reply)) return unclearReply(reply)
   return Result.match(decodeOrder(reply.body), {
-    onSuccess: (order) => Effect.succeed({ state: order.state, ...toDetails(order, reply.body) }),
+    onSuccess: (order) => Effect.succeed({ state: order.state, ...toDetails(order, reply.body, reply.hide) }),
     onFailure: (error) => unclearReply(reply, error.message),
   })
 }

@@ -1,10 +1,10 @@
 import { cleanText, Task } from "@nl-task/contracts"
-import { DateTime, Effect, Predicate, Record, Schema } from "effect"
+import { DateTime, Effect, identity, Predicate, Record, Schema } from "effect"
 import { CallFailure } from "../../call-failure.ts"
 import type { ExternalSystem } from "../../config/external-system.ts"
 import { askStates, type CallMapping, type Mapping } from "../../config/mapping.ts"
 import type { Driver, OrderCall } from "../dispatcher.ts"
-import { describeReply, endpointOf, unclearReply } from "../endpoint.ts"
+import { describeReply, endpointOf, type Reply, unclearReply } from "../endpoint.ts"
 import { detailFields, maybe, toDetails } from "../order-details.ts"
 import { plainDriver } from "../plain-driver.ts"
 import { hikrobot } from "../presets/hikrobot.ts"
@@ -22,26 +22,26 @@ const overlay = (base: unknown, top: unknown): unknown =>
   Predicate.isObject(base) && Predicate.isObject(top) ? Record.union(base, top, overlay) : top
 
 /** Makes sense of what a `reply` expression gave. */
-type Read<A> = (value: unknown, body: string) => Effect.Effect<A, MappingError>
+type Read<A> = (value: unknown, reply: Pick<Reply, "body" | "hide">) => Effect.Effect<A, MappingError>
 
 const outcomes = <const O extends string>(key: string, ...names: Array<O>) => {
   const expect = expecting(
     `${key}.reply`,
     Schema.Struct({ outcome: Schema.Literals(names), message: maybe(Schema.String) }),
   )
-  return (value: unknown) =>
+  return (value: unknown, { hide }: Pick<Reply, "hide">) =>
     Effect.map(expect(typeof value === "string" ? { outcome: value } : value), ({ outcome, message }) => ({
       outcome,
-      message: message ? cleanText(message) : undefined,
+      message: message ? cleanText(hide(message)) : undefined,
     }))
 }
 
 const states = (table: NonNullable<Mapping["ask"]>["states"]) => {
   const expect = expecting("ask.reply", Schema.Struct({ state: Name, ...detailFields }))
   const translate = translating("ask.states", askStates, table)
-  return Effect.fnUntraced(function* (value: unknown, body: string) {
+  return Effect.fnUntraced(function* (value: unknown, { body, hide }: Pick<Reply, "body" | "hide">) {
     const order = yield* expect(value === undefined || Predicate.isObject(value) ? value : { state: value })
-    return { state: yield* translate(order.state), ...toDetails(order, body) }
+    return { state: yield* translate(order.state), ...toDetails(order, body, hide) }
   })
 }
 
@@ -83,11 +83,11 @@ export const mappedDriver = Effect.fnUntraced(function* (
     const reading = yield* compile(`${key}.reply`, call.reply)
     const request = key === "cancel.check" && !call.path ? undefined : yield* sender(key, call)
     return Effect.fnUntraced(function* (order: OrderCall) {
-      if (!request) return yield* read(yield* reading(undefined, bindingsOf(order)), "")
+      if (!request) return yield* read(yield* reading(undefined, bindingsOf(order)), { body: "", hide: identity })
       const reply = yield* request(order)
       const bindings = { ...bindingsOf(order), status: reply.status, text: reply.body, summary: describeReply(reply) }
       return yield* reading(jsonOf(reply.body), bindings).pipe(
-        Effect.flatMap((value) => read(value, reply.body)),
+        Effect.flatMap((value) => read(value, reply)),
         Effect.mapError(({ message }) => unclearReply(reply, message)),
       )
     })
