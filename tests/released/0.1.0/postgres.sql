@@ -1,0 +1,500 @@
+--
+-- PostgreSQL database dump
+--
+
+\restrict Yst88iWSWARPFl3RjtHEEHvfgvP8Y02L1xZWQfFyAsdgbj0CltZL2mAfYofmVAo
+
+-- Dumped from database version 15.18 (Debian 15.18-0+deb12u1)
+-- Dumped by pg_dump version 15.18 (Debian 15.18-0+deb12u1)
+
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+
+SET default_tablespace = '';
+
+SET default_table_access_method = heap;
+
+--
+-- Name: notice; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.notice (
+    id bigint NOT NULL,
+    at bigint NOT NULL,
+    external_system text NOT NULL,
+    message text NOT NULL,
+    raw text NOT NULL
+);
+
+
+--
+-- Name: site; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.site (
+    id bigint NOT NULL,
+    schema_version bigint NOT NULL,
+    state text NOT NULL
+);
+
+
+--
+-- Name: task; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.task (
+    id bigint NOT NULL,
+    task_no text NOT NULL COLLATE pg_catalog."C",
+    request_key text COLLATE pg_catalog."C",
+    content_key text NOT NULL COLLATE pg_catalog."C",
+    biz_id text NOT NULL COLLATE pg_catalog."C",
+    vehicle_code text NOT NULL COLLATE pg_catalog."C",
+    start_point text NOT NULL COLLATE pg_catalog."C",
+    end_point text NOT NULL COLLATE pg_catalog."C",
+    spec text NOT NULL,
+    request_payload text NOT NULL,
+    dispatch_payload text NOT NULL
+);
+
+
+--
+-- Name: task_event; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.task_event (
+    sequence bigint NOT NULL,
+    task_id bigint NOT NULL,
+    at bigint NOT NULL,
+    events text NOT NULL
+);
+
+
+--
+-- Name: task_migration; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.task_migration (
+    name character varying(255) NOT NULL,
+    "timestamp" character varying(255) NOT NULL
+);
+
+
+--
+-- Name: task_migration_lock; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.task_migration_lock (
+    id character varying(255) NOT NULL,
+    is_locked integer DEFAULT 0 NOT NULL
+);
+
+
+--
+-- Name: task_state; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.task_state (
+    id bigint NOT NULL,
+    bucket text NOT NULL COLLATE pg_catalog."C",
+    attention bigint,
+    wake_at bigint,
+    system_queue text COLLATE pg_catalog."C",
+    wait_queue text COLLATE pg_catalog."C",
+    system_rank bigint,
+    owner_queue text COLLATE pg_catalog."C",
+    owner_rank bigint,
+    claim_carrier text COLLATE pg_catalog."C",
+    claim_system text COLLATE pg_catalog."C",
+    claim_start text COLLATE pg_catalog."C",
+    claim_end text COLLATE pg_catalog."C",
+    claim_redirect text COLLATE pg_catalog."C",
+    state text NOT NULL,
+    result_payload text NOT NULL
+)
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='20000', vacuum_index_cleanup='on');
+
+
+--
+-- Name: throughput; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public.throughput (
+    minute bigint NOT NULL,
+    finished bigint NOT NULL,
+    cancelled bigint NOT NULL,
+    cycle_ms bigint NOT NULL
+);
+
+
+--
+-- Data for Name: notice; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.notice (id, at, external_system, message, raw) FROM stdin;
+1798904014683000	1798904014683	AGV	The body is not JSON	不是 JSON
+\.
+
+
+--
+-- Data for Name: site; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.site (id, schema_version, state) FROM stdin;
+1	1	{"revision":56,"lastId":1798904014683000,"lastSequence":78,"day":"20270102","dayCount":21,"tally":{"FINISHED/LMS/ACS":1,"CANCELLED/LMS/ACS":2,"CREATED/LMS/ACS":4,"FAILED/LMS/ACS":1,"ISSUED/LMS/ACS":1,"READY/LMS/ACS":6,"EXECUTING/LMS/ACS":2,"CANCEL_PENDING_EXTERNAL/LMS/ACS":1,"FINISHED_CALLBACK_PENDING/LMS/ACS":1,"CANCEL_CALLBACK_PENDING/LMS/ACS":1,"ISSUING/LMS/ACS":1},"attention":1,"pauses":[{"externalSystem":"","pointPrefix":"冷库","actor":"夜班","reason":"现场已核对","since":1798904014214}],"minute":{"minute":1798903980000,"finished":1,"cancelled":2,"cycle_ms":252},"channels":{"LMS":"grpc"}}
+\.
+
+
+--
+-- Data for Name: task; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.task (id, task_no, request_key, content_key, biz_id, vehicle_code, start_point, end_point, spec, request_payload, dispatch_payload) FROM stdin;
+1798904013294000	T202701020001	LMS/request-finished	finished/FKqzN72k1B9B4PaZ1RGBkB	finished	托盘-001	入库口一	货架甲-01	{"requestId":"request-finished","fingerprint":"FKqzN72k1B9B4PaZ1RGBkB","ownerService":"LMS","bizType":"TWO_IN","bizId":"finished","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"入库口一","endPointCode":"货架甲-01","vehicleCode":"托盘-001","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013294000,"taskNo":"T202701020001","createdAt":1798904013294}	{"物料":"螺栓 M8 🔩","数量":40,"批次":["甲",null,1.5]}	{"备注":"轻放 \\"易碎\\" \\\\ 'x'\\n第二行"}
+1798904013579000	T202701020002	LMS/request-cancelled	cancelled/2AmMkO2XoOognbCjwH4lro	cancelled	P-cancelled	from-cancelled	to-cancelled	{"requestId":"request-cancelled","fingerprint":"2AmMkO2XoOognbCjwH4lro","ownerService":"LMS","bizType":"TWO_IN","bizId":"cancelled","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-cancelled","endPointCode":"to-cancelled","vehicleCode":"P-cancelled","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013579000,"taskNo":"T202701020002","createdAt":1798904013579}	{}	
+1798904013709000	T202701020003	LMS/request-held	held/_DLR35rOBHY_JkjnMsaLV-	held	P-held	from-held	to-held	{"requestId":"request-held","fingerprint":"_DLR35rOBHY_JkjnMsaLV-","ownerService":"LMS","bizType":"TWO_IN","bizId":"held","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-held","endPointCode":"to-held","vehicleCode":"P-held","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013709000,"taskNo":"T202701020003","createdAt":1798904013709}	{}	
+1798904013746000	T202701020004	LMS/request-timed	timed/dHeEtf-QgnYXlUpBcTa_E_	timed	P-timed	from-timed	to-timed	{"requestId":"request-timed","fingerprint":"dHeEtf-QgnYXlUpBcTa_E_","ownerService":"LMS","bizType":"TWO_IN","bizId":"timed","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-timed","endPointCode":"to-timed","vehicleCode":"P-timed","priority":1,"notBefore":7258118400000,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013746000,"taskNo":"T202701020004","createdAt":1798904013746}	{}	
+1798904013773000	T202701020005	LMS/request-rejected	rejected/8hGiWp-q76M4-NGY5klsqf	rejected	P-rejected	from-rejected	to-rejected	{"requestId":"request-rejected","fingerprint":"8hGiWp-q76M4-NGY5klsqf","ownerService":"LMS","bizType":"TWO_IN","bizId":"rejected","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-rejected","endPointCode":"to-rejected","vehicleCode":"P-rejected","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013773000,"taskNo":"T202701020005","createdAt":1798904013773}	{}	
+1798904013864000	T202701020006	\N	issued/rIMB9Vwg2sFj0DI1MjToeu	issued	P-issued	from-issued	to-issued	{"requestId":"","fingerprint":"rIMB9Vwg2sFj0DI1MjToeu","ownerService":"LMS","bizType":"TWO_IN","bizId":"issued","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-issued","endPointCode":"to-issued","vehicleCode":"P-issued","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013864000,"taskNo":"T202701020006","createdAt":1798904013864}	{}	
+1798904013951000	T202701020007	LMS/request-second-in-line	second-in-line/a0rCFWQpdzG9MyG0hsixiJ	second-in-line	P-issued	from-second-in-line	to-second-in-line	{"requestId":"request-second-in-line","fingerprint":"a0rCFWQpdzG9MyG0hsixiJ","ownerService":"LMS","bizType":"TWO_IN","bizId":"second-in-line","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-second-in-line","endPointCode":"to-second-in-line","vehicleCode":"P-issued","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013951000,"taskNo":"T202701020007","createdAt":1798904013951}	{}	
+1798904013999000	T202701020008	LMS/request-third-in-line	third-in-line/6kmsGfvzPBuSh-Z8FgYryl	third-in-line	P-issued	from-third-in-line	to-third-in-line	{"requestId":"request-third-in-line","fingerprint":"6kmsGfvzPBuSh-Z8FgYryl","ownerService":"LMS","bizType":"TWO_IN","bizId":"third-in-line","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-third-in-line","endPointCode":"to-third-in-line","vehicleCode":"P-issued","priority":9,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904013999000,"taskNo":"T202701020008","createdAt":1798904013999}	{}	
+1798904014028000	T202701020009	LMS/request-executing	executing/CrzD5TXs0rfo4IQtPXPF27	executing	P-executing	from-executing	提升机	{"requestId":"request-executing","fingerprint":"CrzD5TXs0rfo4IQtPXPF27","ownerService":"LMS","bizType":"TWO_IN","bizId":"executing","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-executing","endPointCode":"提升机","vehicleCode":"P-executing","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014028000,"taskNo":"T202701020009","createdAt":1798904014028}	{}	
+1798904014142000	T202701020010	LMS/request-successor	successor/38Ptd3wM-3VEqa-W-dGowF	successor	P-successor	from-successor	to-successor	{"requestId":"request-successor","fingerprint":"38Ptd3wM-3VEqa-W-dGowF","ownerService":"LMS","bizType":"TWO_IN","bizId":"successor","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-successor","endPointCode":"to-successor","vehicleCode":"P-successor","priority":1,"notBefore":0,"predecessorId":1798904014028000,"startAfter":"FINISHED","traceparent":"","id":1798904014142000,"taskNo":"T202701020010","createdAt":1798904014142}	{}	
+1798904014166000	T202701020011	LMS/request-next-leg	next-leg/OMeJ0pv0G3dj8hT3L_ZcCe	next-leg	P-next-leg	from-next-leg	to-next-leg	{"requestId":"request-next-leg","fingerprint":"OMeJ0pv0G3dj8hT3L_ZcCe","ownerService":"LMS","bizType":"TWO_IN","bizId":"next-leg","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-next-leg","endPointCode":"to-next-leg","vehicleCode":"P-next-leg","priority":1,"notBefore":0,"predecessorId":1798904014142000,"startAfter":"PHYSICAL_FINISH","traceparent":"","id":1798904014166000,"taskNo":"T202701020011","createdAt":1798904014166}	{}	
+1798904014177000	T202701020012	LMS/request-capped	capped/lqdmSTWhFOj30JmdJiJg8O	capped	P-capped	from-capped	提升机	{"requestId":"request-capped","fingerprint":"lqdmSTWhFOj30JmdJiJg8O","ownerService":"LMS","bizType":"TWO_IN","bizId":"capped","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-capped","endPointCode":"提升机","vehicleCode":"P-capped","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014177000,"taskNo":"T202701020012","createdAt":1798904014177}	{}	
+1798904014192000	T202701020013	LMS/request-capped-urgent	capped-urgent/E-jSZfeyN205rxcgKHoPVJ	capped-urgent	P-capped-urgent	from-capped-urgent	提升机	{"requestId":"request-capped-urgent","fingerprint":"E-jSZfeyN205rxcgKHoPVJ","ownerService":"LMS","bizType":"TWO_IN","bizId":"capped-urgent","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-capped-urgent","endPointCode":"提升机","vehicleCode":"P-capped-urgent","priority":9,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014192000,"taskNo":"T202701020013","createdAt":1798904014192}	{}	
+1798904014245000	T202701020014	LMS/request-paused	paused/bd3-Vg9LboueU0ZNu-HShU	paused	P-paused	from-paused	冷库-01	{"requestId":"request-paused","fingerprint":"bd3-Vg9LboueU0ZNu-HShU","ownerService":"LMS","bizType":"TWO_IN","bizId":"paused","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-paused","endPointCode":"冷库-01","vehicleCode":"P-paused","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014245000,"taskNo":"T202701020014","createdAt":1798904014245}	{}	
+1798904014276000	T202701020015	LMS/request-at-gate	at-gate/8PcBlTVbZdDzqHc7_5syHO	at-gate	P-at-gate	from-at-gate	to-at-gate	{"requestId":"request-at-gate","fingerprint":"8PcBlTVbZdDzqHc7_5syHO","ownerService":"LMS","bizType":"TWO_IN","bizId":"at-gate","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-at-gate","endPointCode":"to-at-gate","vehicleCode":"P-at-gate","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014276000,"taskNo":"T202701020015","createdAt":1798904014276}	{}	
+1798904014593000	T202701020020	LMS/request-cancel-unbooked	cancel-unbooked/TkyTxemYy0gZJuEPrnb6J0	cancel-unbooked	P-cancel-unbooked	from-cancel-unbooked	to-cancel-unbooked	{"requestId":"request-cancel-unbooked","fingerprint":"TkyTxemYy0gZJuEPrnb6J0","ownerService":"LMS","bizType":"TWO_IN","bizId":"cancel-unbooked","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-cancel-unbooked","endPointCode":"to-cancel-unbooked","vehicleCode":"P-cancel-unbooked","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014593000,"taskNo":"T202701020020","createdAt":1798904014593}	{}	
+1798904014647000	T202701020021	LMS/request-unanswered	unanswered/oY9vtPpXBWGqk51ItlzlUP	unanswered	P-unanswered	from-unanswered	to-unanswered	{"requestId":"request-unanswered","fingerprint":"oY9vtPpXBWGqk51ItlzlUP","ownerService":"LMS","bizType":"TWO_IN","bizId":"unanswered","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-unanswered","endPointCode":"to-unanswered","vehicleCode":"P-unanswered","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014647000,"taskNo":"T202701020021","createdAt":1798904014647}	{}	
+1798904014343000	T202701020016	LMS/request-cancelling	cancelling/3AajYuTs3ENT6Z_FH6hzQB	cancelling	P-cancelling	from-cancelling	to-cancelling	{"requestId":"request-cancelling","fingerprint":"3AajYuTs3ENT6Z_FH6hzQB","ownerService":"LMS","bizType":"TWO_IN","bizId":"cancelling","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-cancelling","endPointCode":"to-cancelling","vehicleCode":"P-cancelling","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014343000,"taskNo":"T202701020016","createdAt":1798904014343}	{}	
+1798904014433000	T202701020017	LMS/request-forced	forced/iY80cXwFyRch0Y99SWdAyn	forced	P-forced	from-forced	to-forced	{"requestId":"request-forced","fingerprint":"iY80cXwFyRch0Y99SWdAyn","ownerService":"LMS","bizType":"TWO_IN","bizId":"forced","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-forced","endPointCode":"to-forced","vehicleCode":"P-forced","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014433000,"taskNo":"T202701020017","createdAt":1798904014433}	{}	
+1798904014525000	T202701020018	LMS/request-behind-forced	behind-forced/oLJTQlN4tm4EWXhAbC3v1U	behind-forced	P-forced	from-behind-forced	to-behind-forced	{"requestId":"request-behind-forced","fingerprint":"oLJTQlN4tm4EWXhAbC3v1U","ownerService":"LMS","bizType":"TWO_IN","bizId":"behind-forced","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-behind-forced","endPointCode":"to-behind-forced","vehicleCode":"P-forced","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014525000,"taskNo":"T202701020018","createdAt":1798904014525}	{}	
+1798904014532000	T202701020019	LMS/request-finish-unbooked	finish-unbooked/j9-yefrYz46XrlMRDwOGWd	finish-unbooked	P-finish-unbooked	from-finish-unbooked	to-finish-unbooked	{"requestId":"request-finish-unbooked","fingerprint":"j9-yefrYz46XrlMRDwOGWd","ownerService":"LMS","bizType":"TWO_IN","bizId":"finish-unbooked","handlerCode":"LMS_TWO_IN_TASK","externalSystem":"ACS","externalTaskType":"7","startPointCode":"from-finish-unbooked","endPointCode":"to-finish-unbooked","vehicleCode":"P-finish-unbooked","priority":1,"notBefore":0,"predecessorId":0,"startAfter":"FINISHED","traceparent":"","id":1798904014532000,"taskNo":"T202701020019","createdAt":1798904014532}	{}	
+\.
+
+
+--
+-- Data for Name: task_event; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.task_event (sequence, task_id, at, events) FROM stdin;
+3	1798904013294000	1798904013294	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+4	1798904013294000	1798904013383	[{"type":"ACCEPTED","status":"ISSUED"}]
+5	1798904013294000	1798904013428	[{"type":"FEEDBACK","status":"FINISHED_CALLBACK_PENDING","message":"FINISHED","raw":"{\\"taskId\\":\\"1798904013294000\\",\\"externalEventId\\":\\"eMYEKZSFG_94\\",\\"type\\":\\"FEEDBACK_TYPE_FINISHED\\",\\"payload\\":{\\"车号\\":\\"叉车七\\"}}"}]
+6	1798904013294000	1798904013546	[{"type":"CONFIRMED","status":"FINISHED"}]
+7	1798904013579000	1798904013579	[{"type":"CREATED","status":"CREATED"}]
+8	1798904013579000	1798904013649	[{"type":"CANCEL_REQUESTED","status":"CANCEL_CALLBACK_PENDING","actor":"夜班","message":"现场已核对"}]
+9	1798904013579000	1798904013686	[{"type":"CONFIRMED","status":"CANCELLED"}]
+10	1798904013709000	1798904013709	[{"type":"CREATED","status":"CREATED"}]
+11	1798904013746000	1798904013746	[{"type":"CREATED","status":"CREATED"}]
+14	1798904013773000	1798904013773	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+16	1798904013773000	1798904013814	[{"type":"DISPATCH_REJECTED","status":"FAILED","message":"HTTP 400 {}"},{"type":"ATTENTION","status":"FAILED","message":"The external system rejected the order. Mend the cause and use RetryTask, or cancel the task"}]
+19	1798904013864000	1798904013864	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+20	1798904013864000	1798904013902	[{"type":"ACCEPTED","status":"ISSUED"}]
+22	1798904013951000	1798904013951	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+24	1798904013999000	1798904013999	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+27	1798904014028000	1798904014028	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+28	1798904014028000	1798904014067	[{"type":"ACCEPTED","status":"ISSUED"}]
+29	1798904014028000	1798904014126	[{"type":"FEEDBACK","status":"EXECUTING","message":"EXECUTING","raw":"{\\"taskId\\":\\"1798904014028000\\",\\"externalEventId\\":\\"eMYEKZSFG_127\\",\\"type\\":\\"FEEDBACK_TYPE_EXECUTING\\",\\"picked\\":true}"}]
+30	1798904014142000	1798904014142	[{"type":"CREATED","status":"CREATED"}]
+31	1798904014166000	1798904014166	[{"type":"CREATED","status":"CREATED"}]
+33	1798904014177000	1798904014177	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+35	1798904014192000	1798904014192	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+36	0	1798904014214	[{"type":"PAUSED","status":"CREATED","message":"现场已核对 (pause:*/冷库*)","actor":"夜班"}]
+38	1798904014245000	1798904014245	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+41	1798904014276000	1798904014276	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+42	1798904014276000	1798904014296	[{"type":"ACCEPTED","status":"ISSUED"}]
+43	1798904014276000	1798904014323	[{"type":"FEEDBACK","status":"EXECUTING","message":"EXECUTING","raw":"{\\"taskId\\":\\"1798904014276000\\",\\"externalEventId\\":\\"eMYEKZSFG_152\\",\\"type\\":\\"FEEDBACK_TYPE_EXECUTING\\"}"}]
+44	1798904014276000	1798904014329	[{"type":"ACTION","status":"EXECUTING","message":"APPLY_ENTER to-at-gate","raw":"{\\"taskId\\":\\"1798904014276000\\",\\"externalEventId\\":\\"门-1\\",\\"type\\":\\"ACTION_TYPE_APPLY_ENTER\\"}"}]
+45	1798904014276000	1798904014338	[{"type":"ACTION_WAITING","status":"EXECUTING"}]
+48	1798904014343000	1798904014343	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+49	1798904014343000	1798904014356	[{"type":"ACCEPTED","status":"ISSUED"}]
+50	1798904014343000	1798904014379	[{"type":"CANCEL_REQUESTED","status":"CANCEL_PENDING_EXTERNAL","actor":"夜班","message":"现场已核对"}]
+51	1798904014343000	1798904014394	[{"type":"CANCEL_ACCEPTED","status":"CANCEL_PENDING_EXTERNAL"}]
+54	1798904014433000	1798904014433	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+55	1798904014433000	1798904014449	[{"type":"ACCEPTED","status":"ISSUED"}]
+56	1798904014433000	1798904014478	[{"type":"FORCED_CANCEL","status":"CANCEL_CALLBACK_PENDING","actor":"夜班","message":"现场已核对 (from-forced)"}]
+58	1798904014433000	1798904014501	[{"type":"CONFIRMED","status":"CANCELLED"},{"type":"CANCEL_ACCEPTED","status":"CANCELLED"}]
+60	1798904014525000	1798904014525	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"}]
+63	1798904014532000	1798904014532	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+64	1798904014532000	1798904014537	[{"type":"ACCEPTED","status":"ISSUED"}]
+65	1798904014532000	1798904014567	[{"type":"FEEDBACK","status":"FINISHED_CALLBACK_PENDING","message":"FINISHED","raw":"{\\"taskId\\":\\"1798904014532000\\",\\"externalEventId\\":\\"eMYEKZSFG_169\\",\\"type\\":\\"FEEDBACK_TYPE_FINISHED\\"}"}]
+66	1798904014532000	1798904014585	[{"type":"CALLBACK_FAILED","status":"FINISHED_CALLBACK_PENDING","message":"127.0.0.1:22088: INTERNAL: 账期已关闭"}]
+69	1798904014593000	1798904014593	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+70	1798904014593000	1798904014601	[{"type":"ACCEPTED","status":"ISSUED"}]
+71	1798904014593000	1798904014630	[{"type":"FEEDBACK","status":"CANCEL_CALLBACK_PENDING","message":"CANCELLED","raw":"{\\"taskId\\":\\"1798904014593000\\",\\"externalEventId\\":\\"eMYEKZSFG_174\\",\\"type\\":\\"FEEDBACK_TYPE_CANCELLED\\"}"}]
+72	1798904014593000	1798904014640	[{"type":"CALLBACK_FAILED","status":"CANCEL_CALLBACK_PENDING","message":"127.0.0.1:22088: INTERNAL: 账期已关闭"}]
+75	1798904014647000	1798904014647	[{"type":"CREATED","status":"CREATED"},{"type":"READY","status":"READY"},{"type":"DISPATCHED","status":"ISSUING"}]
+76	1798904014647000	1798904014656	[{"type":"DISPATCH_UNANSWERED","status":"ISSUING","message":"HTTP 500 {}"}]
+77	1798904014647000	1798904014658	[{"type":"ASK_FAILED","status":"ISSUING","message":"HTTP 500 {} (failure 2)"}]
+78	0	1798904014683	[{"type":"NOTICE","status":"CREATED","message":"AGV: The body is not JSON","actor":"","raw":"不是 JSON"}]
+\.
+
+
+--
+-- Data for Name: task_migration; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.task_migration (name, "timestamp") FROM stdin;
+0001-tasks	2027-01-02T15:33:32.966Z
+\.
+
+
+--
+-- Data for Name: task_migration_lock; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.task_migration_lock (id, is_locked) FROM stdin;
+migration_lock	0
+\.
+
+
+--
+-- Data for Name: task_state; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.task_state (id, bucket, attention, wake_at, system_queue, wait_queue, system_rank, owner_queue, owner_rank, claim_carrier, claim_system, claim_start, claim_end, claim_redirect, state, result_payload) FROM stdin;
+1798904013294000	FINISHED/LMS/ACS	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	{"status":"FINISHED","since":1798904013546,"updatedAt":1798904013546,"eventCount":6,"holdsCarrier":false,"blockedBy":[],"sends":1,"ended":true,"progress":"ISSUED","seen":["FINISHED::eMYEKZSFG_94"],"picked":true,"actualPointCode":"货架甲-01","system":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0}}	{"车号":"叉车七"}
+1798904013579000	CANCELLED/LMS/ACS	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	\N	{"status":"CANCELLED","since":1798904013686,"updatedAt":1798904013686,"eventCount":3,"held":true,"holdsCarrier":false,"blockedBy":[],"actualPointCode":"from-cancelled","reason":"现场已核对","system":{"calling":null,"leaseUntil":0,"attempt":0,"dueAt":0,"tries":0,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0}}	
+1798904013709000	CREATED/LMS/ACS	\N	4952504013709	\N	\N	\N	\N	\N	P-held	\N	\N	\N	\N	{"since":1798904013709,"updatedAt":1798904013709,"wakeAt":4952504013709,"eventCount":1,"held":true}	
+1798904013746000	CREATED/LMS/ACS	\N	7258118400000	\N	\N	\N	\N	\N	P-timed	\N	\N	\N	\N	{"since":1798904013746,"updatedAt":1798904013746,"wakeAt":7258118400000,"eventCount":1}	
+1798904013773000	FAILED/LMS/ACS	1	\N	\N	\N	\N	\N	\N	P-rejected	\N	\N	\N	\N	{"status":"FAILED","since":1798904013814,"updatedAt":1798904013814,"eventCount":5,"blockedBy":[],"progress":"FAILED","failure":{"reason":"DISPATCH_REJECTED","message":"The external system rejected the order. Mend the cause and use RetryTask, or cancel the task"},"system":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":1798904014314,"tries":0,"failures":0},"lastError":"HTTP 400 {}","attention":{"reason":"DISPATCH_REJECTED","message":"The external system rejected the order. Mend the cause and use RetryTask, or cancel the task"}}	
+1798904013864000	ISSUED/LMS/ACS	\N	\N	follow:ACS	\N	1798904014992	\N	\N	P-issued	ACS	from-issued	to-issued	\N	{"status":"ISSUED","since":1798904013902,"updatedAt":1798904014492,"eventCount":4,"behind":1798904013951000,"blockedBy":[],"sends":1,"out":true,"progress":"ISSUED","system":{"calling":null,"leaseUntil":0,"attempt":2,"dueAt":1798904014992,"tries":0,"failures":0}}	
+1798904013999000	READY/LMS/ACS	\N	4952504013999	\N	\N	\N	\N	\N	P-issued	\N	\N	\N	\N	{"status":"READY","since":1798904013999,"updatedAt":1798904013999,"wakeAt":4952504013999,"eventCount":2,"ahead":1798904013951000}	
+1798904013951000	READY/LMS/ACS	\N	4952504013951	\N	\N	\N	\N	\N	P-issued	\N	\N	\N	\N	{"status":"READY","since":1798904013951,"updatedAt":1798904013999,"wakeAt":4952504013951,"eventCount":2,"ahead":1798904013864000,"behind":1798904013999000}	
+1798904014028000	EXECUTING/LMS/ACS	\N	\N	follow:ACS	\N	1798904015144	\N	\N	P-executing	ACS	from-executing	提升机	\N	{"status":"EXECUTING","since":1798904014126,"updatedAt":1798904014644,"eventCount":5,"successors":[1798904014142000],"blockedBy":[],"sends":1,"out":true,"progress":"EXECUTING","seen":["EXECUTING::eMYEKZSFG_127"],"picked":true,"system":{"calling":null,"leaseUntil":0,"attempt":2,"dueAt":1798904015144,"tries":0,"failures":0}}	
+1798904014142000	CREATED/LMS/ACS	\N	4952504014142	\N	\N	\N	\N	\N	P-successor	\N	\N	\N	\N	{"since":1798904014142,"updatedAt":1798904014166,"wakeAt":4952504014142,"eventCount":1,"predecessor":"open","successors":[1798904014166000]}	
+1798904014166000	CREATED/LMS/ACS	\N	4952504014166	\N	\N	\N	\N	\N	P-next-leg	\N	\N	\N	\N	{"since":1798904014166,"updatedAt":1798904014166,"wakeAt":4952504014166,"eventCount":1,"predecessor":"open"}	
+1798904014177000	READY/LMS/ACS	\N	4952504014177	\N	["point:提升机"]	-2147483649	\N	\N	P-capped	\N	\N	\N	\N	{"status":"READY","since":1798904014177,"updatedAt":1798904014177,"wakeAt":4952504014177,"eventCount":2,"blockedBy":["point:提升机"]}	
+1798904014192000	READY/LMS/ACS	\N	4952504014192	\N	["point:提升机"]	-2147483657	\N	\N	P-capped-urgent	\N	\N	\N	\N	{"status":"READY","since":1798904014192,"updatedAt":1798904014192,"wakeAt":4952504014192,"eventCount":2,"blockedBy":["point:提升机"]}	
+1798904014245000	READY/LMS/ACS	\N	4952504014245	\N	["pause:*/冷库*"]	-2147483649	\N	\N	P-paused	\N	\N	\N	\N	{"status":"READY","since":1798904014245,"updatedAt":1798904014245,"wakeAt":4952504014245,"eventCount":2,"blockedBy":["pause:*/冷库*"]}	
+1798904014276000	EXECUTING/LMS/ACS	\N	\N	follow:ACS	\N	1798904014823	\N	\N	P-at-gate	ACS	from-at-gate	to-at-gate	\N	{"status":"EXECUTING","since":1798904014323,"updatedAt":1798904014338,"eventCount":7,"blockedBy":[],"sends":1,"out":true,"progress":"EXECUTING","seen":["EXECUTING::eMYEKZSFG_152","APPLY_ENTER::门-1"],"requests":1,"gate":{"no":1,"type":"APPLY_ENTER","externalEventId":"门-1","pointCode":"to-at-gate","payload":"","since":1798904014329,"answer":{"decision":"WAIT"},"asking":false,"released":false},"system":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":1798904014823,"tries":0,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":1798904015338,"tries":1,"failures":0}}	
+1798904014343000	CANCEL_PENDING_EXTERNAL/LMS/ACS	\N	\N	follow:ACS	\N	1798904015418	\N	\N	P-cancelling	ACS	from-cancelling	to-cancelling	\N	{"status":"CANCEL_PENDING_EXTERNAL","since":1798904014379,"updatedAt":1798904014418,"eventCount":6,"blockedBy":[],"sends":1,"out":true,"progress":"ISSUED","requests":1,"cancel":{"no":1,"phase":"accepted","trouble":""},"reason":"现场已核对","system":{"calling":null,"leaseUntil":0,"attempt":3,"dueAt":1798904015418,"tries":1,"failures":0}}	
+1798904014525000	READY/LMS/ACS	\N	4952504014525	\N	\N	\N	\N	\N	P-forced	\N	\N	\N	\N	{"status":"READY","since":1798904014525,"updatedAt":1798904014525,"wakeAt":4952504014525,"eventCount":2,"ahead":1798904014433000}	
+1798904014433000	CANCELLED/LMS/ACS	\N	\N	follow:ACS	\N	1798904015511	\N	\N	P-forced	ACS	from-forced	to-forced	\N	{"status":"CANCELLED","since":1798904014501,"updatedAt":1798904014525,"eventCount":7,"behind":1798904014525000,"blockedBy":[],"sends":1,"out":true,"progress":"ISSUED","requests":1,"cancel":{"no":1,"phase":"accepted","trouble":""},"actualPointCode":"from-forced","forced":true,"reason":"现场已核对","system":{"calling":null,"leaseUntil":0,"attempt":3,"dueAt":1798904015511,"tries":1,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0}}	
+1798904014532000	FINISHED_CALLBACK_PENDING/LMS/ACS	\N	\N	\N	\N	\N	owner:LMS	1798904015585	P-finish-unbooked	\N	\N	\N	\N	{"status":"FINISHED_CALLBACK_PENDING","since":1798904014567,"updatedAt":1798904014585,"eventCount":6,"blockedBy":[],"sends":1,"ended":true,"progress":"ISSUED","seen":["FINISHED::eMYEKZSFG_169"],"picked":true,"actualPointCode":"to-finish-unbooked","callbackFailures":1,"system":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":1798904015585,"tries":1,"failures":1},"lastError":"127.0.0.1:22088: INTERNAL: 账期已关闭"}	
+1798904014593000	CANCEL_CALLBACK_PENDING/LMS/ACS	\N	\N	\N	\N	\N	owner:LMS	1798904015640	P-cancel-unbooked	\N	\N	\N	\N	{"status":"CANCEL_CALLBACK_PENDING","since":1798904014630,"updatedAt":1798904014640,"eventCount":6,"blockedBy":[],"sends":1,"ended":true,"progress":"ISSUED","seen":["CANCELLED::eMYEKZSFG_174"],"actualPointCode":"from-cancel-unbooked","callbackFailures":1,"system":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":0,"tries":0,"failures":0},"owner":{"calling":null,"leaseUntil":0,"attempt":1,"dueAt":1798904015640,"tries":1,"failures":1},"lastError":"127.0.0.1:22088: INTERNAL: 账期已关闭"}	
+1798904014647000	ISSUING/LMS/ACS	\N	\N	follow:ACS	\N	1798904015658	\N	\N	P-unanswered	ACS	from-unanswered	to-unanswered	\N	{"status":"ISSUING","since":1798904014647,"updatedAt":1798904014658,"eventCount":5,"blockedBy":[],"sends":1,"out":true,"system":{"calling":null,"leaseUntil":0,"attempt":2,"dueAt":1798904015658,"tries":1,"failures":2},"lastError":"HTTP 500 {}"}	
+\.
+
+
+--
+-- Data for Name: throughput; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public.throughput (minute, finished, cancelled, cycle_ms) FROM stdin;
+\.
+
+
+--
+-- Name: notice notice_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.notice
+    ADD CONSTRAINT notice_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: site site_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.site
+    ADD CONSTRAINT site_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: task_event task_event_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task_event
+    ADD CONSTRAINT task_event_pkey PRIMARY KEY (sequence);
+
+
+--
+-- Name: task_migration_lock task_migration_lock_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task_migration_lock
+    ADD CONSTRAINT task_migration_lock_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: task_migration task_migration_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task_migration
+    ADD CONSTRAINT task_migration_pkey PRIMARY KEY (name);
+
+
+--
+-- Name: task task_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task
+    ADD CONSTRAINT task_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: task_state task_state_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task_state
+    ADD CONSTRAINT task_state_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: task task_task_no_key; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.task
+    ADD CONSTRAINT task_task_no_key UNIQUE (task_no);
+
+
+--
+-- Name: throughput throughput_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public.throughput
+    ADD CONSTRAINT throughput_pkey PRIMARY KEY (minute);
+
+
+--
+-- Name: task_by_biz_id; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_by_biz_id ON public.task USING btree (biz_id, id);
+
+
+--
+-- Name: task_by_content_key; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_by_content_key ON public.task USING btree (content_key, id);
+
+
+--
+-- Name: task_by_end_point; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_by_end_point ON public.task USING btree (end_point, id);
+
+
+--
+-- Name: task_by_request_key; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE UNIQUE INDEX task_by_request_key ON public.task USING btree (request_key) WHERE (request_key IS NOT NULL);
+
+
+--
+-- Name: task_by_start_point; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_by_start_point ON public.task USING btree (start_point, id);
+
+
+--
+-- Name: task_by_vehicle_code; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_by_vehicle_code ON public.task USING btree (vehicle_code, id);
+
+
+--
+-- Name: task_event_by_task_id; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_event_by_task_id ON public.task_event USING btree (task_id, sequence);
+
+
+--
+-- Name: task_state_by_attention; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_attention ON public.task_state USING btree (attention, id) WHERE (attention IS NOT NULL);
+
+
+--
+-- Name: task_state_by_bucket; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_bucket ON public.task_state USING btree (bucket, id);
+
+
+--
+-- Name: task_state_by_claim_carrier; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_claim_carrier ON public.task_state USING btree (claim_carrier, id) WHERE (claim_carrier IS NOT NULL);
+
+
+--
+-- Name: task_state_by_claim_end; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_claim_end ON public.task_state USING btree (claim_end) WHERE (claim_end IS NOT NULL);
+
+
+--
+-- Name: task_state_by_claim_redirect; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_claim_redirect ON public.task_state USING btree (claim_redirect) WHERE (claim_redirect IS NOT NULL);
+
+
+--
+-- Name: task_state_by_claim_start; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_claim_start ON public.task_state USING btree (claim_start) WHERE (claim_start IS NOT NULL);
+
+
+--
+-- Name: task_state_by_claim_system; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_claim_system ON public.task_state USING btree (claim_system) WHERE (claim_system IS NOT NULL);
+
+
+--
+-- Name: task_state_by_owner_queue; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_owner_queue ON public.task_state USING btree (owner_queue, owner_rank, id) WHERE (owner_queue IS NOT NULL);
+
+
+--
+-- Name: task_state_by_system_queue; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_system_queue ON public.task_state USING btree (system_queue, system_rank, id) WHERE (system_queue IS NOT NULL);
+
+
+--
+-- Name: task_state_by_wait_queue; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_wait_queue ON public.task_state USING btree (wait_queue, system_rank, id) WHERE (wait_queue IS NOT NULL);
+
+
+--
+-- Name: task_state_by_wake_at; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE INDEX task_state_by_wake_at ON public.task_state USING btree (wake_at, id) WHERE (wake_at IS NOT NULL);
+
+
+--
+-- PostgreSQL database dump complete
+--
+
+\unrestrict Yst88iWSWARPFl3RjtHEEHvfgvP8Y02L1xZWQfFyAsdgbj0CltZL2mAfYofmVAo
+
