@@ -18,4 +18,5 @@ plugins:
       - removeEnumPrefix=true
       - exportCommonSymbols=false
       - annotateFilesWithVersion=false
-      - Mgoogle/protobuf/struct.proto=./../struct
+      # Node needs an extension, and ts-proto warns of ".ts".
+      - Mgoogle/protobuf/struct.proto=./../struct.js

@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
-import { Struct } from "../../../../struct";
+import { Struct } from "../../../../struct.js";
 import { ActionDecision, actionDecisionFromJSON, actionDecisionToJSON, actionDecisionToNumber } from "./task.ts";
 
 export const EventType = {

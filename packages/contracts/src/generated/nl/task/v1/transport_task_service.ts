@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { handleServerStreamingCall, handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
-import { Struct } from "../../../../struct";
+import { Struct } from "../../../../struct.js";
 import { Timestamp } from "../../../google/protobuf/timestamp.ts";
 import {
   ActionDecision,
