@@ -51,7 +51,7 @@ for (const release of releases) {
         { timeoutMs: 90_000, intervalMs: 250 },
       )
 
-      const sent = fleet.dispatch.requests.map(({ body }) => body.bizId)
+      const sent = fleet.dispatch.requests.map(({ body }) => String(body.bizId))
       expect(sent.toSorted()).toEqual(dispatched)
       for (const line of dispatchedInOrder) expect(sent.filter((bizId) => line.includes(bizId))).toEqual(line)
       const open = Object.keys(ends).filter((bizId) => tasks[bizId].status !== `TASK_STATUS_${ends[bizId]}`)
