@@ -24,7 +24,7 @@ test("docs/owners.md shows the example as it is", async () => {
   )
 })
 
-/** Node 20 reads no TypeScript, so it gets a bundle, as the page says. */
+/** Node 20 reads no TypeScript, so it gets a bundle. */
 const bundle = async (scope, entry: string) => {
   const outdir = (await scope.use(temporaryFolder())).path
   const { outputs } = await Bun.build({ entrypoints: [entry], target: "node", outdir, naming: "owner.mjs" })
