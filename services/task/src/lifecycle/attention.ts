@@ -61,6 +61,10 @@ export const troubleOf = (task: Task, rules: Rules, now: number): Attention | nu
     const message = `Calls to ${spec.ownerService} keep failing, and are retried. Mend the owner, or use ResolveCallback`
     return { reason: "CALLBACK_FAILING", message }
   }
+  if (task.lost) {
+    const message = "The load was picked, and nobody knows where it is. Find it, then use ReleaseCarrier"
+    return { reason: "LOAD_LOST", message }
+  }
   if ((task.out || status === "READY") && task.system.failures >= attentionAfterFailures) {
     const message = `Calls to ${spec.externalSystem} keep failing, and are retried. Check the system`
     return { reason: "SYSTEM_FAILING", message }

@@ -64,6 +64,8 @@ const handlers: { readonly [Tag in CommandTag]: Handler<Tag> } = {
   OwnerCallFailed: ownerCallFailed,
 }
 
+export const commandTags = Object.keys(handlers) as ReadonlyArray<CommandTag>
+
 /** A timer costs an index entry, so a deadline gets one only if no call would look at the task before. */
 const wakeAtOf = ({ task, rules, now }: Step): number => {
   const start = task.status === "CREATED" ? task.spec.notBefore : task.status === "READY" ? task.system.dueAt : 0
@@ -83,8 +85,9 @@ const conclude = (step: Step): Decision => {
   const trouble = troubleOf(task, step.rules, now)
   const acknowledged = trouble?.reason === task.acknowledged ? task.acknowledged : null
   const attention = task.alert ?? (acknowledged ? null : trouble)
-  if (attention && attention.message !== task.attention?.message)
-    step.record("ATTENTION", { message: attention.message })
+  // The wording of a trouble may change with every retry, whereas each alert is news.
+  const key = task.alert ? "message" : "reason"
+  if (attention && attention[key] !== task.attention?.[key]) step.record("ATTENTION", { message: attention.message })
   step.set({
     attention,
     acknowledged,

@@ -1,5 +1,6 @@
 import { limits, type Reason } from "@nl-task/contracts"
 import type { Audit } from "./command.ts"
+import type { EventType } from "./event-types.ts"
 import { type Refusal, refusal } from "./refusal.ts"
 import type { Facts, Rules } from "./rules.ts"
 import type { AttentionReason, HistoryEvent, Side, Spec, State, Status, Task, Work } from "./task.ts"
@@ -43,14 +44,14 @@ export class Step {
   }
 
   /** Past the limit of a history, only outcomes and what people did are kept. */
-  record(type: string, note: Note = {}, { always = false } = {}): void {
+  record(type: EventType, note: Note = {}, { always = false } = {}): void {
     const { eventCount, status } = this.task
     if (eventCount + this.events.length >= limits.eventsPerTask && !always && !note.actor) return
     this.events.push({ type, status, ...note })
   }
 
   alert(reason: AttentionReason, message: string): void {
-    this.set({ alert: { reason, message } })
+    if (this.task.alert?.message !== message) this.set({ alert: { reason, message } })
   }
 
   refuse(reason: Reason, advice: string, field?: string): Refusal {
@@ -97,7 +98,7 @@ export class Step {
   }
 
   /** Notes a failed call. `count` is how many in a row. */
-  noteFailure(type: string, message: string, count: number): void {
+  noteFailure(type: EventType, message: string, count: number): void {
     this.set({ lastError: message })
     if (isNoteworthy(count)) this.record(type, { message: count > 1 ? `${message} (failure ${count})` : message })
   }

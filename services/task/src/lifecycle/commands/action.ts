@@ -129,3 +129,9 @@ export const released = (step: Step, { attempt }: Command<"Released">) => {
   step.record("VEHICLE_RELEASED")
   carryOn(step)
 }
+
+/** Once the order has ended, a refusal means that no vehicle waits. Nothing else would ever stop the retries. */
+export const releaseFailed = (step: Step, { kind }: Failure): void => {
+  const { gate, out } = step.task
+  if (gate && !out && kind === "refused") step.set({ gate: { ...gate, released: true } })
+}

@@ -27,7 +27,7 @@ export const confirm = (step: Step, { confirmation: { eventId, byHand } }: Comma
   const { task } = step
   if (isFinal(task.status)) {
     if (byHand && !task.bookedByHand) return bookedByOwner(step)
-    if (!byHand && task.bookedByHand && !task.alert) bookedTwice(step)
+    if (!byHand && task.bookedByHand) bookedTwice(step)
     return
   }
   const isQuiet = task.quietAt !== 0 && task.quietAt <= step.now

@@ -1,8 +1,8 @@
 import type { Audit, Command } from "../command.ts"
-import { audited, type Step } from "../step.ts"
+import { audited, isNoteworthy, type Step } from "../step.ts"
 import { outcomeOf } from "../task.ts"
 import { followOrder } from "./follow.ts"
-import { findOut } from "./order.ts"
+import { findOut, forcedOrderUnknown } from "./order.ts"
 import { reachOutcome } from "./outcome.ts"
 
 /** Has the live order withdrawn, after any call in flight. */
@@ -48,14 +48,15 @@ export const cancelAnswered = (step: Step, { attempt, outcome, message }: Comman
     cancelRefused(step, message)
     return step.record("CANCEL_REFUSED", { message })
   }
+  const isNews = isNoteworthy(system.tries + 1)
   if (outcome === "accepted") {
     if (request?.phase === "wanted") step.set({ cancel: { ...request, phase: "accepted" } })
-    if (step.rules.system.cancelIsFinal) followOrder(step, "CANCELLED", {}, "asked")
-    if (system.tries === 0 || !step.task.out) step.record("CANCEL_ACCEPTED", { message }, { always: !step.task.out })
+    if (step.rules.system.cancelIsFinal && step.task.out) followOrder(step, "CANCELLED", {}, "asked")
+    if (isNews || !step.task.out) step.record("CANCEL_ACCEPTED", { message }, { always: !step.task.out })
   } else {
     cancelUnconfirmed(step, "the external system does not know the order")
-    if (forced) step.set({ out: false })
-    if (system.tries === 0) step.record("CANCEL_ORDER_UNKNOWN", { message })
+    if (forced) forcedOrderUnknown(step)
+    if (isNews) step.record("CANCEL_ORDER_UNKNOWN", { message })
   }
   findOut(step)
 }

@@ -70,7 +70,10 @@ export const redirectAnswered = (step: Step, { attempt, outcome, message }: Comm
     // Accepted and finished, in an order that nobody knows.
     step.set({ redirect: { ...redirect, inDoubt: true } })
   } else if (redirect) {
-    const isMoot = gate?.type === "APPLY_ENTER" && gate.pointCode === step.task.spec.endPointCode
+    // A request to enter the old destination, or an answer that sends the vehicle there, no longer counts.
+    const isMoot =
+      gate?.type === "APPLY_ENTER" &&
+      (gate.pointCode === step.task.spec.endPointCode || gate.answer.decision === "REDIRECT")
     step.amend({ endPointCode: redirect.pointCode })
     step.set({ redirect: null, gate: isMoot ? null : gate })
     if (isMoot && owner.calling === "gate") step.abandon("owner")

@@ -12,14 +12,21 @@ export const admitted = (step: Step, { blockedBy }: Command<"Admit">) => {
 
 /** The send in flight was certainly not taken. The task stops being out if that was the only one, and says so. */
 const takeBack = (step: Step): boolean => {
-  const { sends, progress, ended } = step.task
-  const wasOnlySend = sends === 1 && progress === "ISSUING" && !ended
-  step.set(wasOnlySend ? { sends: 0, out: false } : { sends: sends - 1 })
-  if (wasOnlySend && step.task.status === "CANCEL_PENDING_EXTERNAL") {
+  const { sends, progress, ended, redirect, status } = step.task
+  step.set({ sends: sends - 1 })
+  if (sends > 1 || progress !== "ISSUING" || ended) return false
+
+  step.set({ out: false, redirect: null })
+  if (redirect) {
+    // There is no order left to redirect.
+    step.amend({ endPointCode: redirect.pointCode })
+    step.record("DESTINATION_CHANGED", { message: redirect.pointCode })
+  }
+  if (status === "CANCEL_PENDING_EXTERNAL") {
     reachOutcome(step, "CANCEL", {})
     step.record("CANCELLED_UNSENT", { message: "The external system never took the order" }, { always: true })
   }
-  return wasOnlySend
+  return true
 }
 
 /** A refused connection, or a system that is busy. */
@@ -30,7 +37,7 @@ export const dispatchNotTaken = (step: Step, message: string): void => {
 }
 
 export const dispatchUnanswered = (step: Step, message: string): void => {
-  if (!step.rules.system.canAsk && step.task.progress === "ISSUING") {
+  if (!step.rules.system.canAsk && step.task.progress === "ISSUING" && !step.task.forced) {
     advance(step, "FAILED", orderUnknown(step, "The dispatch got no answer, and the system cannot be asked"))
   }
   step.noteFailure("DISPATCH_UNANSWERED", message, step.task.system.failures)

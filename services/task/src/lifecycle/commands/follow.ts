@@ -15,18 +15,19 @@ const contradict = (step: Step, what: string) =>
 /** The outcome never changes. What is learnt afterwards can only end the order, place the load or raise attention. */
 const followAfterOutcome = (step: Step, outcome: Outcome, state: OrderState, details: OrderDetails) => {
   const { task } = step
+  const { spec, actualPointCode } = task
   const reported = outcomeOfState[state]
-  const point = details.actualPointCode
+  // A finish that names no point is at the destination, which need not be where the operator put the load.
+  const point = details.actualPointCode || (reported === "FINISH" && !task.ended ? spec.endPointCode : "")
   const isPlaceOpen = task.lost || task.redirect !== null
   if (reported) step.set({ out: false, ended: true })
-  // A failed order may be resumed, unless it was withdrawn.
-  if (state === "FAILED" && task.cancel?.phase === "accepted") step.set({ out: false })
 
   if (reported && reported !== outcome) contradict(step, `reported ${state}, after the task's ${outcome.toLowerCase()}`)
   else if (reported && point && isPlaceOpen) locate(step, point)
-  else if (reported && point && point !== task.actualPointCode) contradict(step, `reported the load at ${point}`)
-  else if (details.picked && !task.picked && !point && task.actualPointCode === task.spec.startPointCode) {
+  else if (reported && point && point !== actualPointCode) contradict(step, `reported the load at ${point}`)
+  else if (details.picked && !task.picked && !point && actualPointCode === spec.startPointCode) {
     contradict(step, "reported a pick, after the owner was told that the load had not moved")
+    if (task.out) step.set({ picked: true, lost: true, actualPointCode: "" })
   } else if (!reported && state !== "FAILED" && !task.out && !task.ended) {
     contradict(step, `reported ${state} for an order that was taken to be gone`)
   }
@@ -34,7 +35,7 @@ const followAfterOutcome = (step: Step, outcome: Outcome, state: OrderState, det
 
 /**
  * Applies what the external system says of the current order. A report may be late, so only an answer to our own
- * question can show that a FAILED order is merely accepted.
+ * question can show that a FAILED order is merely accepted, or that a withdrawn one has stopped.
  */
 export const followOrder = (
   step: Step,
@@ -43,7 +44,12 @@ export const followOrder = (
   source: "reported" | "asked",
 ): void => {
   const outcome = outcomeOf(step.task)
-  if (outcome) return followAfterOutcome(step, outcome, state, details)
+  if (outcome) {
+    followAfterOutcome(step, outcome, state, details)
+    // A failed order may be resumed, unless it was withdrawn.
+    if (state === "FAILED" && source === "asked" && step.task.cancel?.phase === "accepted") step.set({ out: false })
+    return
+  }
   const reported = outcomeOfState[state]
   if (reported) {
     step.set({ out: false, ended: true })
@@ -52,10 +58,10 @@ export const followOrder = (
 
   const { progress, out } = step.task
   if (details.picked) step.set({ picked: true })
-  if (state === "EXECUTING") {
-    if (!out) step.set({ out: true, sends: 1 })
-    advance(step, "EXECUTING")
-  } else if (state === "FAILED") {
+  // The system has the order after all, though it rejected the dispatch.
+  if (!out && state !== "FAILED") step.set({ out: true, sends: 1 })
+  if (state === "EXECUTING") advance(step, "EXECUTING")
+  else if (state === "FAILED") {
     if (!out) return
     const message = "The order failed in the external system. Resume it there, use RetryTask, or force an outcome"
     advance(step, "FAILED", { reason: "ORDER_FAILED", message })

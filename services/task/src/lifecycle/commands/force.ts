@@ -1,6 +1,6 @@
 import type { Audit, Command } from "../command.ts"
 import { audited, type Step } from "../step.ts"
-import { isFinal, outcomeOf } from "../task.ts"
+import { outcomeOf } from "../task.ts"
 import { withdraw } from "./cancel.ts"
 import { locate, reachOutcome } from "./outcome.ts"
 
@@ -27,12 +27,11 @@ export const releaseCarrier = (step: Step, audit: Audit) => {
   const { task } = step
   if (!outcomeOf(task)) return step.refuse("ILLEGAL_TRANSITION", "the move has no outcome yet; cancel it or force one")
   if (!task.holdsCarrier) return
-  if (!task.out && !task.lost && !isFinal(task.status)) {
-    return step.refuse(
-      "ILLEGAL_TRANSITION",
-      "only its callback holds the carrier; see RetryCallbacks and ResolveCallback",
-    )
+  if (!task.out && !task.lost) {
+    const mayBeRepeat = task.forced || (task.picked && task.actualPointCode === "" && !task.redirect)
+    const advice = "only its callback holds the carrier; see RetryCallbacks and ResolveCallback"
+    return mayBeRepeat ? undefined : step.refuse("ILLEGAL_TRANSITION", advice)
   }
-  step.set({ out: false, lost: false, alert: task.alert?.reason === "LOAD_LOST" ? null : task.alert })
+  step.set({ out: false, lost: false })
   step.record("CARRIER_RELEASED", audited(audit))
 }

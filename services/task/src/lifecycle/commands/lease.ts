@@ -2,7 +2,7 @@ import type { Command, Failure } from "../command.ts"
 import { dueAt, owed } from "../owed.ts"
 import { isNoteworthy, type Step } from "../step.ts"
 import { orderNameOf } from "../task.ts"
-import { relayFailed } from "./action.ts"
+import { relayFailed, releaseFailed } from "./action.ts"
 import { callbackFailed } from "./callback.ts"
 import { cancelUnconfirmed } from "./cancel.ts"
 import { redirectUnanswered } from "./destination.ts"
@@ -11,6 +11,13 @@ import { findOut } from "./order.ts"
 
 type Failed = { readonly attempt: number; readonly failure: Failure }
 
+const failureEvents = {
+  ask: "ASK_FAILED",
+  cancel: "CANCEL_FAILED",
+  redirect: "REDIRECT_FAILED",
+  release: "RELEASE_FAILED",
+} as const
+
 export const systemCallFailed = (step: Step, { attempt, failure }: Failed): void => {
   const call = step.endCall("system", attempt, "failed")
   const { kind, message } = failure
@@ -18,9 +25,10 @@ export const systemCallFailed = (step: Step, { attempt, failure }: Failed): void
   if (call === "dispatch")
     return kind === "unsent" ? dispatchNotTaken(step, message) : dispatchUnanswered(step, message)
 
-  step.noteFailure(`${call.toUpperCase()}_FAILED`, message, step.task.system.failures)
+  step.noteFailure(failureEvents[call], message, step.task.system.failures)
   if (call === "cancel") cancelUnconfirmed(step, "the external system did not answer")
   if (call === "redirect") redirectUnanswered(step, failure)
+  if (call === "release") releaseFailed(step, failure)
   // What an operator attested must not be acted on at some unknown later time.
   if (call === "ask") step.set({ askFirst: false, retry: null })
   if (call === "ask" || kind === "unsent") step.backOff("system")

@@ -30,6 +30,7 @@ export const restore = (step: Step) => {
     blockedBy: [],
     resend: false,
     retry: null,
+    redirect: task.redirect && { ...task.redirect, inDoubt: true },
     progress: "FAILED",
     failure: { reason: "RESTORED", message },
     system: { ...idle, attempt: task.system.attempt, dueAt: step.now },

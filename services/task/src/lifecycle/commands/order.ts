@@ -15,6 +15,12 @@ export const orderUnknown = (step: Step, why: string): Attention => ({
   message: `${why}. Check whether a vehicle has order ${orderNameOf(step.task)}, then use RetryTask or force an outcome`,
 })
 
+/** After a force, an order that the system does not know is gone, unless its unanswered dispatch may still land. */
+export const forcedOrderUnknown = (step: Step): void => {
+  const { progress, since } = step.task
+  if (progress !== "ISSUING" || step.now >= since + step.rules.timing.overdueMs.ISSUING) step.set({ out: false })
+}
+
 /** After a call that went well: the next one at once, or if that is only a question, after a silence. */
 export const carryOn = (step: Step): void => {
   const next = owedToSystem(step.task, step.rules)

@@ -21,11 +21,10 @@ export const reachOutcome = (step: Step, outcome: Outcome, details: OrderDetails
     redirect !== null &&
     (redirect.inDoubt || task.system.calling === "redirect")
   const actualPointCode = details.actualPointCode || (eitherPoint ? "" : assumedPoint(task, outcome))
-  const lost = outcome === "CANCEL" && task.picked && actualPointCode === ""
 
   step.enter(outcome === "FINISH" ? "FINISHED_CALLBACK_PENDING" : "CANCEL_CALLBACK_PENDING", {
     actualPointCode,
-    lost,
+    lost: outcome === "CANCEL" && task.picked && actualPointCode === "",
     resultPayload: details.payload ?? "",
     // A cancel that came too late is no reason for the finish.
     reason: outcome === "FINISH" && !task.forced ? "" : task.reason || (details.message ?? ""),
@@ -44,12 +43,8 @@ export const reachOutcome = (step: Step, outcome: Outcome, details: OrderDetails
     step.set({ gate: { ...task.gate, answer: { decision: "ALLOW" }, asking: false } })
     step.prompt("system")
   }
-  if (lost)
-    step.alert("LOAD_LOST", "The load was picked, and nobody knows where it is. Find it, then use ReleaseCarrier")
 }
 
 /** Names the point of a load whose place was open. */
-export const locate = (step: Step, actualPointCode: string): void => {
-  const { alert } = step.task
-  step.set({ actualPointCode, lost: false, redirect: null, alert: alert?.reason === "LOAD_LOST" ? null : alert })
-}
+export const locate = (step: Step, actualPointCode: string): void =>
+  step.set({ actualPointCode, lost: false, redirect: null })

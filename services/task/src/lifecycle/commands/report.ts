@@ -17,13 +17,21 @@ export const isDuplicate = (task: Task, report: Report): boolean => task.seen.in
 export const isAboutOldOrder = (task: Task, { orderName }: Report): boolean =>
   orderName === "" ? task.orderNo > 1 && task.sends === 0 : orderName !== orderNameOf(task)
 
+const isEarlierOrder = (task: Task, orderName: string) => {
+  const orderNo = Number(orderName.split("-")[1] ?? 1)
+  return orderNo >= 1 && orderNo < task.orderNo && orderName === orderNameOf({ ...task, orderNo })
+}
+
 /** Takes in feedback or an action. "apply" if it is new and about the task's current order. */
-export const receive = (step: Step, report: Report, eventType: string): Refusal | "apply" | undefined => {
+export const receive = (
+  step: Step,
+  report: Report,
+  eventType: "FEEDBACK" | "ACTION",
+): Refusal | "apply" | undefined => {
   const { task } = step
   if (isDuplicate(task, report)) return undefined
   const isOld = isAboutOldOrder(task, report)
-  const orderNo = report.orderName === `${task.spec.id}` ? 1 : Number(report.orderName.split("-")[1])
-  if (isOld && report.orderName !== "" && !(report.orderName.startsWith(`${task.spec.id}`) && orderNo < task.orderNo)) {
+  if (isOld && report.orderName !== "" && !isEarlierOrder(task, report.orderName)) {
     return step.refuse("INVALID_FIELD", `its order is ${orderNameOf(task)}, not ${report.orderName}`, "order_name")
   }
   if (!isOld && (task.status === "CREATED" || task.status === "READY")) {

@@ -9,7 +9,6 @@ import { mayStart } from "./start.ts"
 const restart = (step: Step, startPointCode: string, orderNo: number) => {
   const { out, sends, progress, failure, retry, cancel, askFirst, picked, pick, gate, redirect } = initial
   const { task } = step
-  if (task.owner.calling) step.abandon("owner")
   step.amend({
     startPointCode: startPointCode || task.spec.startPointCode,
     endPointCode: task.redirect?.refused === false ? task.redirect.pointCode : task.spec.endPointCode,
@@ -19,6 +18,7 @@ const restart = (step: Step, startPointCode: string, orderNo: number) => {
     orderNo,
     lastError: "",
     system: { ...idle, attempt: task.system.attempt },
+    owner: { ...idle, attempt: task.owner.attempt },
   })
 }
 
