@@ -84,7 +84,11 @@ export const makeContext = Effect.gen(function* () {
         ),
       ),
     apply: (name: TaskName, caller: Caller, command: Command, until?: ApplyOptions["until"]) =>
-      about(name, (id) => engine.apply(id, command, { isVisible: (task) => canSee(caller, task), until })),
+      about(name, (id) =>
+        Effect.flatMap(engine.apply(id, command, { isVisible: (task) => canSee(caller, task), until }), (applied) =>
+          Effect.map(store.lookups.withPayloads(applied.task), (task) => ({ ...applied, task })),
+        ),
+      ),
   }
 })
 

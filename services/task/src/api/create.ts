@@ -3,10 +3,10 @@ import { limits, type TransportTaskServiceService } from "@nl-task/contracts"
 import { currentTraceparent, type RpcError } from "@nl-task/grpc"
 import { Effect, Predicate, Result, Schema } from "effect"
 import type { Settings } from "../config/settings.ts"
-import type { NewTask } from "../engine/creation.ts"
+import type { Created, NewTask } from "../engine/creation.ts"
 import { createJob } from "../engine/jobs.ts"
 import { payloadOf } from "../wire/payload.ts"
-import { taskMessage, type View } from "../wire/task-message.ts"
+import { taskMessage } from "../wire/task-message.ts"
 import { type Caller, notYours } from "./access.ts"
 import type { ApiContext, Handlers } from "./context.ts"
 import { fieldError } from "./errors.ts"
@@ -120,12 +120,12 @@ const newTask = (request: Request, caller: Caller, traceparent: string): NewTask
 
 export const createHandlers = ({
   settings,
+  store,
   engine,
 }: ApiContext): Pick<Handlers<typeof TransportTaskServiceService>, "createTask" | "batchCreateTasks"> => {
   const create = Effect.fnUntraced(function* (
     requests: ReadonlyArray<Request>,
     caller: Caller,
-    view: View,
     prefixOf: (index: number) => string,
   ) {
     for (const [index, request] of requests.entries()) {
@@ -134,8 +134,7 @@ export const createHandlers = ({
     }
     const traceparent = (yield* currentTraceparent) ?? ""
     const result = yield* engine.submit(createJob(requests.map((request) => newTask(request, caller, traceparent))))
-    if (Result.isSuccess(result))
-      return result.success.map(({ task, replayed }) => ({ task: taskMessage(task, view), replayed }))
+    if (Result.isSuccess(result)) return result.success
     const { index, field, message } = result.failure
     const prefix = prefixOf(index)
     return yield* Effect.fail({
@@ -146,11 +145,11 @@ export const createHandlers = ({
   })
 
   return {
-    createTask: (request, caller) =>
-      validOne(request).pipe(
-        Effect.flatMap((valid) => create([valid], caller, "full", () => "")),
-        Effect.map(([result]) => result ?? { task: undefined, replayed: false }),
-      ),
+    createTask: Effect.fnUntraced(function* (request, caller) {
+      const [created] = yield* create([yield* validOne(request)], caller, () => "")
+      const { task, replayed } = created as Created
+      return { task: taskMessage(yield* store.lookups.withPayloads(task), "full"), replayed }
+    }),
     batchCreateTasks: (request, caller) => {
       const { length } = request.requests
       if (length === 0 || length > limits.batchSize) {
@@ -159,8 +158,10 @@ export const createHandlers = ({
         )
       }
       return validBatch(request).pipe(
-        Effect.flatMap(({ requests }) => create(requests, caller, "brief", (index) => `requests[${index}].`)),
-        Effect.map((results) => ({ results })),
+        Effect.flatMap(({ requests }) => create(requests, caller, (index) => `requests[${index}].`)),
+        Effect.map((all) => ({
+          results: all.map(({ task, replayed }) => ({ task: taskMessage(task, "brief"), replayed })),
+        })),
       )
     },
   }

@@ -14,7 +14,7 @@ const validGet = validator(Schema.Struct(taskFields))
 const validList = validator(Schema.Struct({ pageSize: PageSize }))
 const validEvents = validator(Schema.Struct({ ...taskFields, pageSize: PageSize }))
 
-/** Few enough that a chunk of the largest tasks is no burden. */
+/** Few enough that little is read in vain when the page fills up. */
 const chunkSize = 50
 
 // A Struct on the wire can be several times its JSON: "0," takes 11 bytes.
@@ -56,11 +56,14 @@ export const readHandlers = ({ store, read, rulesOf }: ApiContext): Reads => ({
     for (const chunk of Arr.chunksOf(page.tasks, chunkSize)) {
       // The search's own state is kept, so that a task which has moved on since still matches the filter.
       const loaded = new Map(
-        (yield* store.lookups.tasks(chunk.map(({ spec }) => spec.id))).map((task) => [task.spec.id, task]),
+        (yield* store.lookups.tasks(
+          chunk.map(({ spec }) => spec.id),
+          { payloads: "small" },
+        )).map((task) => [task.spec.id, task]),
       )
       for (const found of chunk) {
         const { spec, resultPayload } = loaded.get(found.spec.id) ?? found
-        const task = { ...found, spec, resultPayload }
+        const task = yield* store.lookups.withPayloads({ ...found, spec, resultPayload })
         bytes += bytesOfTask(task)
         if (bytes > pageBytes && tasks.length > 0) return reply(spec.id + 1)
         tasks.push(task)

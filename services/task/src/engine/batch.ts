@@ -72,7 +72,7 @@ export class Batch {
     }
     return missing.size === 0
       ? Effect.void
-      : Effect.map(this.lookups.tasks([...missing]), (tasks) => tasks.forEach(keep))
+      : Effect.map(this.lookups.tasks([...missing], { payloads: "small" }), (tasks) => tasks.forEach(keep))
   }
 
   /** Makes `claims` and `room` right for these resources. */

@@ -52,7 +52,7 @@ const make = Effect.gen(function* () {
 
   const calls = yield* FiberSet.make()
   const startCall = yield* FiberSet.runtime(calls)()
-  const runCall = makeRunner(drivers, channels, (id, command) => writer.submit(commandJob(id, command)))
+  const runCall = makeRunner(drivers, channels, store.lookups, (id, command) => writer.submit(commandJob(id, command)))
   const writer: ReturnType<typeof makeWriter> = makeWriter(store, policy, lanes, (commit) => {
     for (const leased of commit.leased) {
       leased.lane.inFlight++

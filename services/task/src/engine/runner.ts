@@ -1,11 +1,12 @@
 import { cleanText } from "@nl-task/contracts"
 import { traced } from "@nl-task/grpc"
-import { Cause, Clock, Effect, Exit, Schedule } from "effect"
+import { Cause, Clock, Effect, Exit, Result, Schedule } from "effect"
 import { CallFailure } from "../call-failure.ts"
 import type { CallbackTransport, Channel } from "../callback/callback-transport.ts"
 import type { Dispatcher, Driver } from "../dispatch/dispatcher.ts"
 import type { Command, Failure } from "../lifecycle/command.ts"
 import { observeCall } from "../observability/metrics.ts"
+import type { Lookups } from "../store/lookups.ts"
 import { callOwner, callSystem } from "./calls.ts"
 import type { Unavailable } from "./job.ts"
 import type { Leased } from "./lanes.ts"
@@ -21,26 +22,31 @@ const failureOf = (cause: Cause.Cause<CallFailure>): Failure => {
   return { kind, message: cleanText(message) }
 }
 
+const unsent = (message: string) => Effect.fail(new CallFailure({ kind: "unsent", message }))
+
 /** Makes one leased call, outside any transaction, and hands its result back to the writer. */
 export const makeRunner = (
   drivers: Dispatcher["Service"],
   channels: CallbackTransport["Service"],
+  lookups: Lookups,
   submit: (id: number, command: Command) => Effect.Effect<unknown, Unavailable>,
 ) =>
   Effect.fnUntraced(function* ({ lane, task }: Leased) {
     const { side, peer } = lane
     const { calling, attempt, leaseUntil } = task[side]
+    const whole = yield* Effect.result(lookups.withPayloads(task))
     const startedAt = yield* Clock.currentTimeMillis
     // A replica that was frozen must not call once another may have taken over.
     const timeoutMs = Math.min(lane.timeoutMs, leaseUntil - startedAt)
-    const call =
-      timeoutMs <= 0
-        ? Effect.fail(new CallFailure({ kind: "unsent", message: "The lease ran out before the call could be made" }))
+    const call = Result.isFailure(whole)
+      ? unsent(`The task's payloads could not be read: ${whole.failure.message}`)
+      : timeoutMs <= 0
+        ? unsent("The lease ran out before the call could be made")
         : Effect.timeoutOrElse(
             Effect.suspend(() =>
               side === "system"
-                ? callSystem(drivers.get(peer) as Driver, task)
-                : callOwner(channels.get(peer) as Channel, task),
+                ? callSystem(drivers.get(peer) as Driver, whole.success)
+                : callOwner(channels.get(peer) as Channel, whole.success),
             ),
             {
               duration: timeoutMs,

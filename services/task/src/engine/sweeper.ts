@@ -31,7 +31,7 @@ export const makeSweep = (parts: {
     const site = yield* store.site
     parts.onSite(site)
 
-    for (const task of yield* lookups.tasks(waiters.waitingSince(now - parts.intervalMs)))
+    for (const task of yield* lookups.tasks(waiters.waitingSince(now - parts.intervalMs), { payloads: "small" }))
       waiters.changed(task, { read: true })
 
     for (const lane of lanes.all) {

@@ -2,12 +2,20 @@ import type { SqlError } from "@nl-task/sql"
 import { Effect } from "effect"
 import { type Compilable, type Kysely, sql } from "kysely"
 import { parseResource } from "../lifecycle/claims.ts"
+import type { Task } from "../lifecycle/task.ts"
 import { makeArchive } from "./archive.ts"
 import type { Dialect, Run } from "./dialect.ts"
 import { taskOf } from "./rows.ts"
-import type { Tables } from "./tables.ts"
+import { type Tables, unread } from "./tables.ts"
 
 type Found = Effect.Effect<ReadonlyMap<string, number>, SqlError>
+
+const smallPayloadBytes = 4096
+const payloadColumns = ["request_payload", "dispatch_payload", "result_payload"] as const
+/** Both databases know a value's length in bytes without reading it. */
+const smallPayloads = payloadColumns.map((name) =>
+  sql.raw<string>(`case when octet_length(${name}) > ${smallPayloadBytes} then '${unread}' else ${name} end`).as(name),
+)
 
 /** The reads that the writer makes under its lock, and the sweeper and the API without it. */
 export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run) => {
@@ -32,16 +40,36 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
     return ids(waiting.orderBy(rank).orderBy("id").limit(limit))
   }
 
+  const tasks = (wanted: ReadonlyArray<number>, { payloads = true }: { payloads?: boolean | "small" } = {}) => {
+    if (wanted.length === 0) return Effect.succeed([])
+    const query = db
+      .selectFrom(list(wanted))
+      .innerJoin("task", "task.id", "list.value")
+      .innerJoin("task_state", "task_state.id", "list.value")
+      .select(["spec", "state"])
+      .$if(payloads === true, (full) => full.select(payloadColumns))
+      .$if(payloads === "small", (light) => light.select(smallPayloads))
+    return Effect.map(rows(query), (found) => found.map(taskOf))
+  }
+
   return {
-    tasks: (wanted: ReadonlyArray<number>, { payloads = true } = {}) => {
-      if (wanted.length === 0) return Effect.succeed([])
-      const query = db
-        .selectFrom(list(wanted))
-        .innerJoin("task", "task.id", "list.value")
-        .innerJoin("task_state", "task_state.id", "list.value")
-        .select(["spec", "state"])
-        .$if(payloads, (full) => full.select(["request_payload", "dispatch_payload", "result_payload"]))
-      return Effect.map(rows(query), (found) => found.map(taskOf))
+    /** With "small", large payloads stay unread, so that many of the largest tasks are no burden. */
+    tasks,
+
+    /** Reads what "small" left out, as a task needs before it goes into a message. A payload never changes once set. */
+    withPayloads: (task: Task): Effect.Effect<Task, SqlError> => {
+      const { spec, resultPayload } = task
+      if (spec.requestPayload !== unread && spec.dispatchPayload !== unread && resultPayload !== unread)
+        return Effect.succeed(task)
+      return Effect.map(tasks([spec.id]), ([stored]) => ({
+        ...task,
+        resultPayload: resultPayload === unread ? (stored?.resultPayload ?? "") : resultPayload,
+        spec: {
+          ...spec,
+          requestPayload: stored?.spec.requestPayload ?? "",
+          dispatchPayload: stored?.spec.dispatchPayload ?? "",
+        },
+      }))
     },
 
     byTaskNo: (taskNos: ReadonlyArray<string>) => byKey(taskNos, sql`select id from task where task_no = list.value`),

@@ -88,10 +88,18 @@ export const columns: { readonly [T in keyof Tables]: ReadonlyArray<keyof Tables
 
 export const tableNames = Object.keys(columns) as ReadonlyArray<keyof Tables>
 
+/** Stands for a payload that was left in the database. It is no JSON, and writing it back changes nothing. */
+export const unread = "?"
+
+const update = (table: keyof Tables, name: string) =>
+  name.endsWith("_payload")
+    ? `${name} = case excluded.${name} when '${unread}' then ${table}.${name} else excluded.${name} end`
+    : `${name} = excluded.${name}`
+
 /** `source` is VALUES or a SELECT. History is only ever added to, so a clash there is an error. */
 export const upsertSql = (table: keyof Tables, source: string): string => {
   const [key, ...rest] = columns[table]
   const insert = `insert into ${table} (${columns[table].join(", ")}) ${source}`
   if (table === "task_event") return insert
-  return `${insert} on conflict (${key}) do update set ${rest.map((name) => `${name} = excluded.${name}`).join(", ")}`
+  return `${insert} on conflict (${key}) do update set ${rest.map((name) => update(table, name)).join(", ")}`
 }
