@@ -1,6 +1,11 @@
 /** The bounds of the contract. docs/limits.md says what happens past each. */
 export const limits = {
   messageBytes: 4 * 1024 * 1024,
+  /** Requests past this size share `largeRequestsBytes`. */
+  smallRequestBytes: 16 * 1024,
+  largeRequestsBytes: 32 * 1024 * 1024,
+  /** A value takes two bytes to send, and hundreds to decode. Two of the largest payloads have fewer. */
+  valuesPerMessage: 300_000,
   payloadBytes: 256 * 1024,
   /** Protobuf runtimes stop at 100 nested messages, and each level of a Struct takes three. */
   payloadDepth: 20,

@@ -1,5 +1,6 @@
 import { type DescMessage, fromJson, type JsonValue, toBinary } from "@bufbuild/protobuf"
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire"
+import { limits } from "@nl-task/contracts"
 import { Predicate, Result } from "effect"
 import { describeMethod } from "./registry.ts"
 import { type RpcError, rpcError } from "./rpc-error.ts"
@@ -31,12 +32,36 @@ const withoutField = (bytes: Buffer, number: number | undefined) => {
   return Buffer.from(writer.finish())
 }
 
+const tooManyValues = () => new RangeError(`it holds more than ${limits.valuesPerMessage} values; send fewer at a time`)
+
+/** Only its own fields are counted: those are the items of a batch, and a Struct is cheap in this form. */
+const checkFieldCount = (bytes: Buffer) => {
+  if (bytes.length <= 2 * limits.valuesPerMessage) return bytes
+  const reader = new BinaryReader(bytes)
+  for (let count = 0; reader.pos < reader.len; count++) {
+    if (count === limits.valuesPerMessage) throw tooManyValues()
+    const [field, wireType] = reader.tag()
+    reader.skip(wireType, field)
+  }
+  return bytes
+}
+
+const checkValueCount = (json: JsonValue) => {
+  const values = [json]
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue
+    for (const item of Object.values(value)) if (values.push(item) > limits.valuesPerMessage) throw tooManyValues()
+  }
+  return json
+}
+
 export const decodeBinary = (method: Method, bytes: Buffer): Result.Result<unknown, RpcError> => {
   const { path, requestDeserialize } = method.definition
   return salvaging(
     method,
-    () => requestDeserialize(bytes),
-    (field) => requestDeserialize(withoutField(bytes, describeMethod(path).input.field[field]?.number)),
+    () => requestDeserialize(checkFieldCount(bytes)),
+    (field) =>
+      requestDeserialize(withoutField(checkFieldCount(bytes), describeMethod(path).input.field[field]?.number)),
   )
 }
 
@@ -51,7 +76,7 @@ export const parseJson = (body: Uint8Array): Result.Result<JsonValue, RpcError> 
 
 /** ts-proto's own fromJSON ignores unknown fields and coerces values, so protobuf-es does the reading. */
 const readJson = <M extends Definition[string]>(definition: M, input: DescMessage, json: JsonValue): RequestOf<M> => {
-  const bytes = toBinary(input, fromJson(input, json))
+  const bytes = toBinary(input, fromJson(input, checkValueCount(json)))
   return definition.requestDeserialize(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
 }
 

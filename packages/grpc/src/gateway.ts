@@ -1,6 +1,7 @@
 import * as contract from "@nl-task/contracts"
 import { Effect, FiberSet, Result, type Scope, Stream } from "effect"
 import { decodeJson, parseJson } from "./decode.ts"
+import { Intake, isLarge, overloaded, type Room, withRoom } from "./intake.ts"
 import { describeMethod } from "./registry.ts"
 import { type Code, type RpcError, rpcError, toJsonStatus } from "./rpc-error.ts"
 import { type Call, errorOf, type Method, type Service } from "./service.ts"
@@ -35,15 +36,35 @@ export const callOfRequest = (request: Pick<Request, "headers">): Call => ({
   header: (name) => request.headers.get(name) ?? undefined,
 })
 
+const { messageBytes } = contract.limits
+const tooLarge = () => rpcError("MESSAGE_TOO_LARGE", `The body is larger than ${messageBytes} bytes`)
+const cutOff = () => rpcError("MALFORMED_REQUEST", "The body did not arrive whole")
+
+/** Takes room as the chunks arrive, and keeps nothing once it has refused them. */
+const readChunks = async (request: Request, room: Room): Promise<Result.Result<Uint8Array, RpcError>> => {
+  using taken = new DisposableStack()
+  const chunks: Array<Uint8Array> = []
+  let size = 0
+  for await (const chunk of request.body ?? []) {
+    chunks.push(chunk)
+    size += chunk.length
+    if (size > messageBytes) return Result.fail(tooLarge())
+    if (!isLarge(size)) continue
+    const free = room.take(chunk.length)
+    if (!free) return Result.fail(overloaded())
+    taken.defer(free)
+  }
+  return Result.succeed(Buffer.concat(chunks))
+}
+
 /** The body of a request, within the limit of a message. */
 export const readBody = (request: Request): Effect.Effect<Uint8Array, RpcError> => {
-  const tooLarge = () =>
-    Effect.fail(rpcError("MESSAGE_TOO_LARGE", `The body is larger than ${contract.limits.messageBytes} bytes`))
-  if (Number(request.headers.get("content-length")) > contract.limits.messageBytes) return tooLarge()
-  return Effect.tryPromise({
-    try: () => request.bytes(),
-    catch: () => rpcError("MALFORMED_REQUEST", "The body did not arrive whole"),
-  }).pipe(Effect.flatMap((body) => (body.length > contract.limits.messageBytes ? tooLarge() : Effect.succeed(body))))
+  const length = request.headers.get("content-length")
+  if (Number(length) > messageBytes) return Effect.fail(tooLarge())
+  if (length !== null) return withRoom(Number(length), Effect.tryPromise({ try: () => request.bytes(), catch: cutOff }))
+  return Intake.use((room) =>
+    Effect.flatMap(Effect.tryPromise({ try: () => readChunks(request, room), catch: cutOff }), Effect.fromResult),
+  )
 }
 
 const codecOf = (method: Method) => {
@@ -86,14 +107,19 @@ export const makeGateway = Effect.fnUntraced(function* (
   const answer = (request: Request, method: Method) => {
     const { decode, toJSON } = codecs.get(method) ?? codecOf(method)
     if (!codecs.has(method)) codecs.set(method, { decode, toJSON })
+    const respond = (message: unknown) =>
+      method.definition.responseStream
+        ? Effect.sync(() => streamResponse(request, Stream.map(method.stream(message, callOfRequest(request)), toJSON)))
+        : Effect.map(method.unary(message, callOfRequest(request)), (response) => Response.json(toJSON(response)))
     return readBody(request).pipe(
-      Effect.flatMap((body) => Effect.fromResult(decode(body))),
-      Effect.flatMap((message) =>
-        method.definition.responseStream
-          ? Effect.sync(() =>
-              streamResponse(request, Stream.map(method.stream(message, callOfRequest(request)), toJSON)),
-            )
-          : Effect.map(method.unary(message, callOfRequest(request)), (response) => Response.json(toJSON(response))),
+      Effect.flatMap((body) =>
+        withRoom(
+          body.length,
+          Effect.flatMap(
+            Effect.suspend(() => Effect.fromResult(decode(body))),
+            respond,
+          ),
+        ),
       ),
       Effect.catchCause((cause) => Effect.map(errorOf(cause), errorResponse)),
     )

@@ -5,6 +5,7 @@ import { type Cause, Effect, FiberSet, identity, type Scope, Stream } from "effe
 import { ListenError, type ServerTls, withPort } from "./address.ts"
 import { decodeBinary } from "./decode.ts"
 import { health } from "./health.ts"
+import { Intake, takeRoomOnArrival, withRoom } from "./intake.ts"
 import { reflection } from "./reflection.ts"
 import { type RpcError, toGrpcStatus } from "./rpc-error.ts"
 import { type Call, errorOf, type Method, type Service } from "./service.ts"
@@ -36,8 +37,12 @@ const failing = (send: (status: grpc.StatusObject) => void) => (cause: Cause.Cau
   Effect.map(errorOf(cause), (error) => send(toGrpcStatus(error)))
 
 const answerUnary = (method: Method, call: grpc.ServerUnaryCall<Buffer, unknown>, send: grpc.sendUnaryData<unknown>) =>
-  Effect.fromResult(decodeBinary(method, call.request)).pipe(
-    Effect.flatMap((request) => method.unary(request, callOf(call.metadata))),
+  withRoom(
+    call.request.length,
+    Effect.suspend(() => Effect.fromResult(decodeBinary(method, call.request))).pipe(
+      Effect.flatMap((request) => method.unary(request, callOf(call.metadata))),
+    ),
+  ).pipe(
     Effect.matchCauseEffect({
       onSuccess: (response) => Effect.sync(() => send(null, response)),
       onFailure: failing(send),
@@ -62,9 +67,15 @@ const answerStream = (method: Method, call: grpc.ServerWritableStream<Buffer, un
 export const serveGrpc = Effect.fnUntraced(function* (
   options: GrpcServerOptions,
 ): Effect.fn.Return<string, ListenError, Scope.Scope> {
+  const interceptors = [takeRoomOnArrival(yield* Intake)]
   const server = yield* Effect.acquireRelease(
     Effect.sync(
-      () => new grpc.Server({ "grpc.max_receive_message_length": limits.messageBytes, "grpc.enable_channelz": 0 }),
+      () =>
+        new grpc.Server({
+          "grpc.max_receive_message_length": limits.messageBytes,
+          "grpc.enable_channelz": 0,
+          interceptors,
+        }),
     ),
     (running) =>
       Effect.callback<void>((resume) => running.tryShutdown(() => resume(Effect.void))).pipe(

@@ -1,4 +1,5 @@
-import { serveGrpc } from "@nl-task/grpc"
+import { limits } from "@nl-task/contracts"
+import { Intake, Room, serveGrpc } from "@nl-task/grpc"
 import { Effect, Layer, References, Scope } from "effect"
 import { serveHttp } from "./api/http-server.ts"
 import { Api } from "./api/services.ts"
@@ -34,6 +35,6 @@ export const serve = (settings: Settings["Service"]) =>
     Layer.provide(Engine.layer),
     Layer.provide([Store.layer, driversLayer, channelsLayer]),
     Layer.provide(telemetryLayer),
-    Layer.provide(Layer.succeed(Settings, settings)),
+    Layer.provide([Layer.succeed(Settings, settings), Layer.succeed(Intake, new Room(limits.largeRequestsBytes))]),
     Layer.launch,
   )

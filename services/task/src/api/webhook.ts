@@ -1,7 +1,7 @@
 import { cleanText } from "@nl-task/contracts"
-import { callOfRequest, isForeignPage, readBody, rpcError, tokenDigest } from "@nl-task/grpc"
+import { callOfRequest, isForeignPage, readBody, rpcError, tokenDigest, withRoom } from "@nl-task/grpc"
 import { Effect, Result } from "effect"
-import { Dispatcher, type WebhookReport } from "../dispatch/dispatcher.ts"
+import { Dispatcher, type Driver, type WebhookReport } from "../dispatch/dispatcher.ts"
 import { noticeJob } from "../engine/jobs.ts"
 import type { Command } from "../lifecycle/command.ts"
 import { type Answer, type Task, taskIdOfOrder } from "../lifecycle/task.ts"
@@ -61,15 +61,15 @@ export const makeWebhooks = Effect.gen(function* () {
     )
   }
 
-  return Effect.fnUntraced(function* (request: Request, system: string, path: string) {
-    yield* admit(request, system, path)
-    const driver = drivers.get(system)
-    if (!driver?.webhook)
-      return yield* rpcError("UNKNOWN_CALL", "No external system of that name has a webhook mapping")
-    const body = new TextDecoder().decode(yield* readBody(request))
+  const take = Effect.fnUntraced(function* (
+    system: string,
+    driver: Driver,
+    webhook: NonNullable<Driver["webhook"]>,
+    body: string,
+  ) {
     const result: { answer?: Answer; error?: string } = {}
 
-    const read = yield* Effect.result(driver.webhook.read(body))
+    const read = yield* Effect.result(webhook.read(body))
     if (Result.isFailure(read))
       result.error = yield* keep(system, read.failure.orderName ?? "", read.failure.message, body)
     for (const report of Result.getOrElse(read, () => []).map(fit)) {
@@ -86,6 +86,15 @@ export const makeWebhooks = Effect.gen(function* () {
         }),
       )
     }
-    return Response.json((yield* driver.webhook.acknowledge(body, result)) ?? {})
+    return Response.json((yield* webhook.acknowledge(body, result)) ?? {})
+  })
+
+  return Effect.fnUntraced(function* (request: Request, system: string, path: string) {
+    yield* admit(request, system, path)
+    const driver = drivers.get(system)
+    if (!driver?.webhook)
+      return yield* rpcError("UNKNOWN_CALL", "No external system of that name has a webhook mapping")
+    const body = yield* readBody(request)
+    return yield* withRoom(body.length, take(system, driver, driver.webhook, new TextDecoder().decode(body)))
   })
 })
