@@ -1,6 +1,6 @@
 import { limits, type TransportTaskServiceService, type WatchTasksResponse } from "@nl-task/contracts"
 import { rpcError } from "@nl-task/grpc"
-import { Cache, Clock, Effect, Exit, Option, Stream } from "effect"
+import { Array as Arr, Cache, Clock, Effect, Exit, Option, Stream } from "effect"
 import { type Filter, matches } from "../store/filter.ts"
 import { eventMessage, taskMessage } from "../wire/task-message.ts"
 import type { ApiContext, Handlers } from "./context.ts"
@@ -9,6 +9,8 @@ import { filterOf } from "./filter.ts"
 
 /** Pages end at multiples of this, so that watchers who began at different cursors come to share them. */
 const pageSpan = 256
+/** A watcher that stalls keeps what it was last given, so it is given only about this much text at a time. */
+const portionLength = 32_768
 const quietMs = 10_000
 /** Lets a few commits gather, so that a watcher at the head does not cost a query for each. */
 const gatherMs = 20
@@ -26,6 +28,7 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
       if (!task) return []
       return {
         task,
+        sequence: event.sequence,
         status: event.status,
         message: { cursor: String(event.sequence), event: eventMessage(event), task: taskMessage(task, "brief") },
       }
@@ -35,6 +38,20 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
   const pages = yield* Cache.makeWith(readPage, {
     capacity: 8,
     timeToLive: (exit) => (Exit.isSuccess(exit) && exit.value.last !== undefined ? "1 second" : 0),
+  })
+
+  /** Watchers share a whole page, wherever in it they stand. Only what came after it was read is read anew. */
+  const readAfter = Effect.fnUntraced(function* (cursor: number) {
+    const shared = yield* Cache.get(pages, cursor - (cursor % pageSpan))
+    const page = (shared.last ?? 0) > cursor ? shared : yield* Cache.get(pages, cursor)
+    const ahead = page.entries.filter(({ sequence }) => sequence > cursor)
+    let length = 0
+    const entries = Arr.takeWhile(
+      ahead,
+      ({ message: { event } }, index) =>
+        (length += event.message.length + event.raw.length) <= portionLength || index === 0,
+    )
+    return { entries, last: entries.length < ahead.length ? entries.at(-1)?.sequence : page.last }
   })
 
   const follow = (filter: Filter, start: number) =>
@@ -53,7 +70,7 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
           yield* Effect.sleep(gatherMs)
           if (engine.lastSequence() <= cursor) return next([], cursor)
         } else yield* Effect.yieldNow
-        const { entries, last } = yield* Cache.get(pages, cursor)
+        const { entries, last } = yield* readAfter(cursor)
         const messages = entries
           .filter(({ task, status }) => matches(filter, task, status))
           .map(({ message }) => message)
