@@ -28,6 +28,8 @@ export interface Earlier {
   readonly byRequestKey: Map<string, number>
   readonly byContentKey: Map<string, number>
   readonly lastOnCarrier: Map<string, number>
+  /** By predecessor, the successors that this batch has created. It learns of them only when the batch ends. */
+  readonly newSuccessors: Map<number, number>
 }
 
 export const findEarlier = Effect.fnUntraced(function* (batch: Batch, requests: ReadonlyArray<NewTask>) {
@@ -41,7 +43,8 @@ export const findEarlier = Effect.fnUntraced(function* (batch: Batch, requests: 
     if (spec.predecessorId) predecessors.push(spec.predecessorId)
   }
   const carriers = [...new Set(requests.map(({ spec }) => spec.vehicleCode))]
-  const earlier: Earlier = yield* batch.lookups.earlier({ requestKeys, contentKeys, carriers })
+  const stored = yield* batch.lookups.earlier({ requestKeys, contentKeys, carriers })
+  const earlier: Earlier = { ...stored, newSuccessors: new Map() }
   yield* batch.load([...earlier.byRequestKey.values(), ...earlier.byContentKey.values(), ...predecessors])
   return earlier
 })
@@ -62,7 +65,7 @@ const repeated = (batch: Batch, earlier: Earlier, { spec }: NewTask): Task | Ref
   return refusal("DUPLICATE_TASK", message, "request_id")
 }
 
-const checkPredecessor = (predecessor: Task | undefined, { spec, predecessorRequestId }: NewTask) => {
+const checkPredecessor = (predecessor: Task | undefined, { spec, predecessorRequestId }: NewTask, added: number) => {
   const field = predecessorRequestId ? "predecessor_request_id" : "predecessor_id"
   if (predecessor?.spec.ownerService !== spec.ownerService) {
     return refusal(
@@ -79,8 +82,12 @@ const checkPredecessor = (predecessor: Task | undefined, { spec, predecessorRequ
       field,
     )
   }
-  if (predecessor.successors.length < limits.successors) return undefined
-  return refusal("LIMIT_REACHED", `The predecessor ${taskNo} has ${limits.successors} successors already`, field)
+  if (predecessor.successors.length + added < limits.successors) return undefined
+  return refusal(
+    "LIMIT_REACHED",
+    `The predecessor ${taskNo} cannot have more than ${limits.successors} successors`,
+    field,
+  )
 }
 
 interface Planned {
@@ -138,15 +145,18 @@ const plan = (batch: Batch, earlier: Earlier, requests: ReadonlyArray<NewTask>) 
   }
 
   const planned = [...fresh.values()]
+  const added = new Map<number, number>()
   for (const task of planned) {
     const { spec, predecessorRequestId } = task.request
     if (!predecessorRequestId && !spec.predecessorId) continue
     const key = requestKeyOf(spec.ownerService, predecessorRequestId)
     const item = fresh.get(`r${key}`)
     const stored = batch.get(spec.predecessorId || earlier.byRequestKey.get(key))
-    const fault = item ? undefined : checkPredecessor(stored, task.request)
-    if (fault) return refuse(task.index, fault)
     task.predecessorId = item?.id ?? stored?.spec.id ?? 0
+    const siblings = added.get(task.predecessorId) ?? earlier.newSuccessors.get(task.predecessorId) ?? 0
+    const fault = item ? undefined : checkPredecessor(stored, task.request, siblings)
+    if (fault) return refuse(task.index, fault)
+    added.set(task.predecessorId, siblings + 1)
   }
   const looped = cycleIn(planned)
   if (!looped) return Result.succeed({ ids, planned })
@@ -173,6 +183,7 @@ export const createTasks = (
       if (spec.requestId) earlier.byRequestKey.set(requestKeyOf(spec.ownerService, spec.requestId), id)
       earlier.byContentKey.set(contentKeyOf(spec), id)
       earlier.lastOnCarrier.set(spec.vehicleCode, id)
+      if (predecessorId) earlier.newSuccessors.set(predecessorId, (earlier.newSuccessors.get(predecessorId) ?? 0) + 1)
     }
     const last = planned.at(-1)
     if (last) batch.site = { ...batch.site, lastId: last.id, day, dayCount }
