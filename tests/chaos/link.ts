@@ -5,7 +5,7 @@ export const portOf = (address: string) => Number(/:(\d+)(\/|$)/.exec(address)?.
 
 /** One direction of a connection. A hang begins in the middle of a write, as a network's does. */
 const forward = (from: Socket, to: Socket, whileHung: () => Promise<void> | undefined, cutBytes: () => number) => {
-  const afterHang = (act: () => unknown) => void (whileHung()?.then(act) ?? act())
+  const afterHang = (act: () => unknown) => whileHung()?.then(act) ?? act()
   from.on("data", (chunk: Buffer) => {
     if (!whileHung() || chunk.length < cutBytes()) return void to.write(chunk)
     from.pause()

@@ -37,10 +37,8 @@ export const unless =
     return undefined
   }
 
-/** One way to call a replica, by gRPC or JSON: `send("GetTask", { taskId })`. */
-export type Send = (name: string, request?: object) => Promise<any>
-
-export const sendersOf = async (replica, timeoutMs: number): Promise<{ grpc: Send; json: Send }> => {
+/** Two ways to call a replica, each as `send("GetTask", { taskId })`. */
+export const sendersOf = async (replica, timeoutMs: number) => {
   const rpc = await replica.connect({ timeoutMs })
   return {
     grpc: (name, request) => rpc[name[0].toLowerCase() + name.slice(1)](request),

@@ -54,7 +54,10 @@ export const runChaos = async ({ seed, pace, timed, onProgress, ...wanted }: Cha
   await using site = await startChaosSite(pace, signal)
   const clients = await makeClients(site)
   const saboteur = makeSaboteur(site, faults, signal, fail)
-  await using _ = { [Symbol.asyncDispose]: async () => void (failed.abort(), await saboteur.calm()) }
+  // However the run ends, its clients stop and no fault starts a process again.
+  await using ending = new AsyncDisposableStack()
+  ending.defer(saboteur.calm)
+  ending.defer(() => failed.abort())
 
   const resumptions = []
   for (const [index, share] of Arr.chunksOf(outbounds, timedJourneys).entries())

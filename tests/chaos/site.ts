@@ -27,7 +27,7 @@ export const defaultPace: Pace = {
   holdMs: 10_000,
 }
 
-const jsonApi = (address: unknown) => async (method: string, path: string, body?: object) => {
+const jsonApi = (address: string) => async (method: string, path: string, body?: object) => {
   const signal = AbortSignal.timeout(120_000)
   const reply = await fetch(`http://${address}${path}`, { method, body: JSON.stringify(body), signal })
   if (reply.ok) return reply.json()
@@ -69,7 +69,7 @@ export const startChaosSite = (pace: Pace, signal: AbortSignal) =>
         }),
       ),
     ])
-    const floor = jsonApi(simulator.ready().control)
+    const floor = jsonApi(String(simulator.ready().control))
     await floor("PATCH", "/systems/RCS", { reports: "final" })
 
     /** Log lines of the level ERROR, and any that are not JSON, such as a crash's. */

@@ -37,7 +37,8 @@ export const soakLoad = (site: FakeSite) => {
     await report("EXECUTING")
     if (serial % 19 === 0) {
       await settled(task.id, rpc.cancelTask({ taskId: task.id, reason: "The order was changed" }), "CANCELLED")
-      return void counts.cancelled++
+      counts.cancelled++
+      return
     }
     if (serial % 47 === 0) await report("FAILED")
     if (serial % 53 === 0) await site.call("CreateTask", { ...request, priority: 2 }).catch(() => counts.refused++)
