@@ -26,7 +26,7 @@ accept(failure)
 // @ts-expect-error Nor can one be made from it.
 confirmedByReply(failure)
 // @ts-expect-error Nor from anything else in a channel's errors.
-export const recovered = Effect.catch(deliver, (error) => Effect.succeed(confirmedByReply({ ...error, eventId })))
+export const recovered = Effect.catch(deliver, (error) => Effect.succeed(confirmedByReply(error)))
 // @ts-expect-error A delivery may only have been stored by the broker.
 confirmedByReply(delivery)
 // @ts-expect-error A report may say FAILED.

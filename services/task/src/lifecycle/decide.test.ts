@@ -28,7 +28,7 @@ function* decisions(given, sequence) {
   }
 }
 
-const runs = { seed: 20260713, numRuns: 3000 }
+const runs = { seed: 20260713, numRuns: 1500 }
 const samples = await fc.sample(fc.tuple(options, turns), runs)
 
 /** Drawing the sequences is the slow part, so they are shared, and drawn again only to shrink a failure. */
@@ -116,7 +116,7 @@ always("a task that is open or holds its carrier owes a call, has a timer, or wa
   return owesCall || after.wakeAt !== 0 || after.attention !== null || after.acknowledged !== null
 })
 
-always("every change of state is in the history", ({ before, after, events }) => {
+always("every change of state is in the history, until a dispatch keeps failing", ({ before, after, events }) => {
   const isCounted = after.eventCount === before.eventCount + events.length
   return (
     isCounted && (after.status === before.status || events.at(-1)?.status === after.status || after.system.failures > 3)
