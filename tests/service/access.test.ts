@@ -26,10 +26,10 @@ const hik = { driver: "hikrobot", url: "http://127.0.0.1:1", "webhook-secret": s
 /** Written apart from the service's own table. A call that is missing here fails the walk. */
 const allowed = {
   "LMS ops": ["createTask", "batchCreateTasks", "issueTask", "cancelTask", "changeDestination"],
-  "LMS ACS wall ops": ["getTask", "listTasks", "watchTasks"],
+  "LMS ACS wall ops": ["getTask", "listTasks"],
   ACS: ["reportFeedback", "reportAction"],
   LMS: ["receiveCallbackResult"],
-  "LMS wall ops": ["listTaskEvents"],
+  "LMS wall ops": ["listTaskEvents", "watchTasks"],
   "wall ops": ["getOverview"],
   ops: [
     "forceFinishTask",

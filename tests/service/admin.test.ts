@@ -1,4 +1,5 @@
 import { afterEach, beforeAll, expect, test } from "bun:test"
+import { limits } from "@nl-task/contracts"
 import { createRequest, eventually, type FakeSite, startFakeSite, suiteScope, unique } from "../support/index.ts"
 import { audit, failure, onEachStore } from "./stores.ts"
 
@@ -197,6 +198,32 @@ onEachStore("the operator's ways out", (store) => {
     booking.open()
     await finishing
     expect((await stopping).reason).toBe("TOO_LATE")
+  })
+
+  test.concurrent("a stop that another operator takes back says not to book by hand", async () => {
+    await using own = await startFakeSite({}, { store })
+    own.owner.finished.always(new Error("down"))
+    const task = await own.reaches(await own.create(), "ISSUED")
+    await failure(own.feedback(task, "FINISHED"))
+    const resolve = (step: string) => own.call("ResolveCallback", { taskId: task.id, ...audit, step })
+    const stopping = failure(resolve("RESOLVE_STEP_STOP"))
+    await eventually(async () => (await own.get(task)).callbackStopped === true)
+    await resolve("RESOLVE_STEP_RESUME")
+    expect((await stopping).message).toContain("resumed meanwhile")
+  })
+
+  test.concurrent("notices are bounded, and can be dismissed together", async () => {
+    await using own = await startFakeSite(
+      { "external-systems": { HIK: { driver: "hikrobot", url: "http://127.0.0.1:1" } } },
+      { store },
+    )
+    const send = (body: string) => fetch(`${own.url}/webhooks/HIK`, { method: "POST", body })
+    await Promise.all(Array.from({ length: limits.notices + 50 }, () => send("?")))
+    await send("the newest")
+    const { notices, noticeCount } = await own.call("GetOverview")
+    expect([noticeCount, notices[0].raw]).toEqual([limits.notices, "the newest"])
+    await own.call("AcknowledgeAttention", { noticeId: notices[1].id, andOlder: true, ...audit })
+    expect((await own.call("GetOverview")).notices).toEqual([notices[0]])
   })
 
   test.concurrent("a task that waits for too long raises attention", async () => {

@@ -53,6 +53,22 @@ onEachStore("admission", (store) => {
     expect([...capped.fleet.orders.keys()]).toEqual([a.id, b.id, free.id])
   })
 
+  test("an urgent task behind many that are blocked elsewhere still goes before a less urgent one", async () => {
+    await using capped = await startFakeSite({ ...settings, "external-systems": { ACS: { cap: 3 } } }, { store })
+    const moving = [await capped.create({ endPointCode: "DOCK_B" }), await capped.create(), await capped.create()]
+    await capped.reaches(moving[2], "ISSUED")
+    const requests = Array.from({ length: 30 }, () => createRequest({ endPointCode: "DOCK_A", priority: 9 }))
+    await capped.call("BatchCreateTasks", { requests })
+    const [urgent, idle] = [
+      await capped.create({ priority: 8 }),
+      await capped.create({ endPointCode: "DOCK_B", priority: 0 }),
+    ]
+    await capped.feedback(moving[1], "FINISHED")
+    await capped.feedback(moving[0], "FINISHED")
+    await capped.reaches(urgent, "ISSUED")
+    expect((await capped.get(idle)).status).toBe("TASK_STATUS_READY")
+  })
+
   test("a cap that is raised between restarts lets the waiting tasks go", async () => {
     await using raised = await startFakeSite({ points: { DOCK: { cap: 1 } } }, { store })
     await raised.create({ endPointCode: "DOCK" })

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { eventually, startFakeSite } from "../support/index.ts"
+import { eventually, startFakeFleet, startFakeSite, startNlTask } from "../support/index.ts"
 import { audit, failure, onEachStore } from "./stores.ts"
 
 const quickLeases = { owners: { LMS: { timeout: "3s" } }, "external-systems": { ACS: { timeout: "3s" } } }
@@ -82,6 +82,46 @@ onEachStore("a restart", (store) => {
     await stopping
     await site.start()
     expect((await site.get(task)).status).toBe("TASK_STATUS_ISSUED")
+  })
+
+  test.concurrent("with other declarations about a system takes its open tasks along", async () => {
+    const system = { "ask-after": "50ms", "max-in-flight": 2 }
+    await using site = await startFakeSite({ "external-systems": { ACS: system } }, { store })
+    const declare = async (more: object, settings = {}) => {
+      site.configure({ "external-systems": { ACS: { ...site.fleet.settings, ...system, ...more } }, ...settings })
+      await site.restart()
+    }
+    const tasks = await Promise.all([1, 2, 3, 4].map(async () => site.reaches(await site.create(), "ISSUED")))
+    await declare({ query: "none" }, { "attention-after": { issued: "1s" } })
+    await eventually(async () => (await site.call("GetOverview")).attentionCount === 4)
+
+    await declare({})
+    for (const { id } of tasks) site.fleet.orders.set(id, { state: "FINISHED" })
+    for (const task of tasks) await site.reaches(task, "FINISHED")
+  })
+
+  test.concurrent("that adds a system leaves its tasks in good hands on a replica that does not know it yet", async () => {
+    await using added = await startFakeFleet()
+    await using site = await startFakeSite(
+      { "external-systems": { WCS: { ...added.settings, "ask-after": "300ms", cap: 1 } } },
+      { store },
+    )
+    await using old = await startNlTask({
+      database: site.database,
+      owners: { LMS: site.owner.settings },
+      "external-systems": { ACS: site.fleet.settings },
+    })
+    const task = await site.reaches(await site.create({ externalSystem: "WCS" }), "ISSUED")
+    const next = await site.create({ externalSystem: "WCS", held: true })
+    await site.stop()
+    expect((await old.call("IssueTask", { taskId: next.id })).task.waitingFor).toMatchObject([
+      { kind: "WAIT_KIND_SYSTEM_CAP" },
+    ])
+    await old.feedback(task, "EXECUTING")
+    await site.start()
+    added.orders.set(task.id, { state: "FINISHED" })
+    await site.reaches(task, "FINISHED")
+    await site.reaches(next, "ISSUED")
   })
 
   test.concurrent("is refused without an owner or system that has open tasks", async () => {

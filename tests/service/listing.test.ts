@@ -113,13 +113,15 @@ onEachStore("listing", (store) => {
 
   test("a search past many tasks that do not match goes on in a further page", async () => {
     await using own = await startFakeSite({}, { store })
-    const wanted = await own.create({ held: true, bizType: "RARE" })
-    for (let wave = 0; wave < 4; wave++) {
+    const wanted = await own.create({ held: true, bizType: "IN", endPointCode: "DOCK" })
+    for (let wave = 0; wave < 8; wave++) {
       await own.call("BatchCreateTasks", {
-        requests: Array.from({ length: 1000 }, () => createRequest({ held: true })),
+        requests: Array.from({ length: 1000 }, () =>
+          createRequest({ held: true, ...(wave % 2 ? { bizType: "IN" } : { endPointCode: "DOCK" }) }),
+        ),
       })
     }
-    expect(await pages({ bizType: "RARE" }, 10, own)).toMatchObject([[], [{ id: wanted.id }]])
+    expect(await pages({ bizType: "IN", pointCode: "DOCK" }, 10, own)).toMatchObject([[], [{ id: wanted.id }]])
   })
 
   test("a page of large tasks stays within what a gRPC client takes", async () => {

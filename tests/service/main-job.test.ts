@@ -16,7 +16,7 @@ onEachStore("the main job", (store) => {
   beforeAll(async () => void (site = await scope.use(startFakeSite({}, { store }))))
   afterEach(() => site.owner.finished.always())
 
-  const history = async (task) => (await site.call("ListTaskEvents", { taskId: task.id })).events
+  const history = async (task, on = site) => (await on.call("ListTaskEvents", { taskId: task.id })).events
   const callbacksOf = (task) => site.owner.callbacks.filter(({ taskId }) => taskId === task.id)
   const dispatchesOf = (task) => site.fleet.dispatch.requests.filter(({ orderName }) => orderName === task.id)
   const issued = async (overrides = {}) => site.reaches(await site.create(overrides), "ISSUED")
@@ -180,6 +180,22 @@ onEachStore("the main job", (store) => {
     const task = await quick.reaches(await quick.create(), "ISSUED")
     quick.fleet.orders.set(task.id, { state: "FINISHED" })
     await quick.reaches(task, "FINISHED")
+  })
+
+  test("an outage that leaves dispatches in doubt parks only the first few tasks of a wave", async () => {
+    await using out = await startFakeSite({ timing: { "back-off": "200ms", "max-back-off": "1m" } }, { store })
+    for (const script of [out.fleet.dispatch, out.fleet.ask]) script.always(502)
+    const doubtful = [await out.create(), await out.create(), await out.create()]
+    for (const task of doubtful) await eventually(async () => (await out.get(task)).lastError !== undefined)
+    await eventually(async () => (await history(doubtful[2], out)).some(({ type }) => type === "ASK_FAILED"))
+    const { results } = await out.call("BatchCreateTasks", {
+      requests: Array.from({ length: 100 }, () => createRequest()),
+    })
+    expect(new Set(results.map(({ task }) => task.status))).toEqual(new Set(["TASK_STATUS_READY"]))
+
+    for (const script of [out.fleet.dispatch, out.fleet.ask]) script.always()
+    for (const { task } of results) await out.reaches(task, "ISSUED")
+    for (const task of doubtful) await out.reaches(task, "FAILED")
   })
 
   test("systems that hang, however many, leave room for calls to the others", async () => {

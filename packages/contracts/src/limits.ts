@@ -16,6 +16,7 @@ export const limits = {
   bulkSize: 5000,
   successors: 1000,
   pauses: 100,
+  notices: 1000,
   watchers: 200,
   eventsPerTask: 1000,
   queuedCommands: 10_000,

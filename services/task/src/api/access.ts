@@ -20,6 +20,9 @@ const planners: ReadonlyArray<Role> = ["owner", "operator"]
 const operators: ReadonlyArray<Role> = ["operator"]
 export const overseers: ReadonlyArray<Role> = ["viewer", "operator"]
 
+/** A history names people and their reasons, which are not for a vendor. */
+const historians: ReadonlyArray<Role> = ["owner", ...overseers]
+
 export type CallName = keyof typeof TransportTaskServiceService | keyof typeof TaskAdminServiceService
 
 /** An operator can neither report for a fleet nor confirm for an owner: forcing and booking by hand are audited as such. */
@@ -28,14 +31,14 @@ export const allowedRoles: Readonly<Record<CallName, ReadonlyArray<Role>>> = {
   batchCreateTasks: planners,
   getTask: readers,
   listTasks: readers,
-  watchTasks: readers,
+  watchTasks: historians,
   issueTask: planners,
   cancelTask: planners,
   changeDestination: planners,
   reportFeedback: ["external-system"],
   reportAction: ["external-system"],
   receiveCallbackResult: ["owner"],
-  listTaskEvents: ["owner", ...overseers],
+  listTaskEvents: historians,
   getOverview: overseers,
   forceFinishTask: operators,
   forceCancelTask: operators,

@@ -4,12 +4,13 @@ import type { ApplyOptions } from "../engine/engine.ts"
 import { dismissJob } from "../engine/jobs.ts"
 import { pendingCallbacksOf } from "../engine/reconfigure.ts"
 import type { Audit, Command } from "../lifecycle/command.ts"
+import { bookedByOwner } from "../lifecycle/commands/callback.ts"
 import { attestationNeeded } from "../lifecycle/commands/retry.ts"
 import { confirmedByHand } from "../lifecycle/confirmation.ts"
 import { isFinal, type Outcome } from "../lifecycle/task.ts"
 import type { Caller } from "./access.ts"
 import { type ApiContext, auditOf, type Handlers, shown, type TaskName } from "./context.ts"
-import { fieldError, taskError } from "./errors.ts"
+import { fieldError, taskError, unknownName } from "./errors.ts"
 import { makeSettling } from "./settling.ts"
 import { auditFields, choice, Id, OptionalCode, taskFields, validator } from "./validation.ts"
 
@@ -91,13 +92,8 @@ export const adminHandlers = (context: ApiContext): Pick<Handlers<typeof TaskAdm
       const command: Command = { _tag: "RetryCallback", ...(yield* auditOf(request, caller)) }
       if (ownerService === "") return { count: Number((yield* context.apply(request, caller, command)).changed) }
       if (namesTask(request)) return yield* notBoth("owner_service")
-      if (!Object.hasOwn(settings.owners, ownerService)) {
-        return yield* fieldError(
-          "UNKNOWN_OWNER",
-          "owner_service",
-          `must be one of: ${Object.keys(settings.owners).join(", ")}`,
-        )
-      }
+      const unknown = unknownName("UNKNOWN_OWNER", "owner_service", ownerService, Object.keys(settings.owners))
+      if (unknown) return yield* unknown
       return { count: yield* engine.applyToAll(pendingCallbacksOf(ownerService), command) }
     }),
 
@@ -115,14 +111,12 @@ export const adminHandlers = (context: ApiContext): Pick<Handlers<typeof TaskAdm
       }
       const { task } = yield* act(request, caller, (audit) => ({ _tag: "StopCallback", ...audit }))
       if (!isFinal(task.status)) yield* Effect.sleep(Math.max(task.quietAt - (yield* Clock.currentTimeMillis) + 1, 0))
-      // Read again: a delivery that was in flight may have succeeded.
-      const quiet = yield* context.read(request, caller)
-      if (!isFinal(quiet.status) || quiet.bookedByHand) return { task: shown(quiet, caller) }
-      return yield* taskError(
-        "TOO_LATE",
-        quiet,
-        `Task ${quiet.spec.taskNo} is ${quiet.status}: the owner has booked the change itself; do not book it by hand`,
-      )
+      // A delivery that was in flight may have succeeded meanwhile, or another operator may have resumed them.
+      const now = yield* context.read(request, caller)
+      if (isFinal(now.status) && !now.bookedByHand) return yield* Effect.fail(bookedByOwner(now))
+      if (isFinal(now.status) || now.quietAt === task.quietAt) return { task: shown(now, caller) }
+      const message = `The callbacks of task ${now.spec.taskNo} were resumed meanwhile; do not book it by hand`
+      return yield* taskError("ILLEGAL_TRANSITION", now, message)
     }),
 
     answerAction: Effect.fnUntraced(function* (request, caller) {
@@ -150,7 +144,9 @@ export const adminHandlers = (context: ApiContext): Pick<Handlers<typeof TaskAdm
       const { noticeId } = yield* valid.acknowledge(request)
       if (noticeId === "0") return yield* actAndShow(request, caller, (audit) => ({ _tag: "Acknowledge", ...audit }))
       if (namesTask(request)) return yield* notBoth("notice_id")
-      yield* engine.submit(dismissJob(Number(noticeId), yield* auditOf(request, caller)))
+      yield* engine.submit(
+        dismissJob(request.andOlder ? 0 : Number(noticeId), Number(noticeId), yield* auditOf(request, caller)),
+      )
       return { task: undefined }
     }),
   }

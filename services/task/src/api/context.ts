@@ -64,7 +64,7 @@ export const makeContext = Effect.gen(function* () {
     return id === undefined ? Effect.fail(taskNotFound(orderName, "order_name")) : Effect.succeed(id)
   }
 
-  /** Another's task is answered exactly as a missing one is, so that not even its id is given away. */
+  /** Another's task is answered exactly as a missing one is, in the caller's own words for it. */
   const about = <A>(name: TaskName, use: (id: number) => Effect.Effect<A, ApiError>) =>
     Effect.mapError(Effect.flatMap(idOf(name), use), (error) =>
       name.taskNo !== "" && error._tag === "Refusal" && error.reason === "TASK_NOT_FOUND"

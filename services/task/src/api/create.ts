@@ -9,7 +9,7 @@ import { payloadOf } from "../wire/payload.ts"
 import { taskMessage } from "../wire/task-message.ts"
 import { type Caller, notYours } from "./access.ts"
 import type { ApiContext, Handlers } from "./context.ts"
-import { fieldError } from "./errors.ts"
+import { fieldError, unknownName } from "./errors.ts"
 import { choice, Code, Id, OptionalCode, Payload, Time, validator } from "./validation.ts"
 
 const Request = Schema.Struct({
@@ -69,23 +69,18 @@ const faultOf = (
   prefix: string,
 ): RpcError | undefined => {
   const { owners, "external-systems": systems } = settings
-  const unknown = (value: string, known: ReadonlyArray<string>) =>
-    `is ${value}, which is not configured; use one of: ${known.join(", ")}`
-  if (caller.role === "owner" && request.ownerService !== caller.peer) return notYours(caller)
-  if (!Object.hasOwn(owners, request.ownerService)) {
-    return fieldError("UNKNOWN_OWNER", `${prefix}owner_service`, unknown(request.ownerService, Object.keys(owners)))
-  }
-  if (!Object.hasOwn(systems, request.externalSystem)) {
-    return fieldError(
-      "UNKNOWN_SYSTEM",
-      `${prefix}external_system`,
-      unknown(request.externalSystem, Object.keys(systems)),
+  const { ownerService, externalSystem, handlerCode } = request
+  if (caller.role === "owner" && ownerService !== caller.peer) return notYours(caller)
+  const unknown =
+    unknownName("UNKNOWN_OWNER", `${prefix}owner_service`, ownerService, Object.keys(owners)) ??
+    unknownName("UNKNOWN_SYSTEM", `${prefix}external_system`, externalSystem, Object.keys(systems)) ??
+    unknownName(
+      "UNKNOWN_HANDLER",
+      `${prefix}handler_code`,
+      handlerCode,
+      owners[ownerService]?.handlers ?? [handlerCode],
     )
-  }
-  const handlers = owners[request.ownerService]?.handlers
-  if (handlers && !handlers.includes(request.handlerCode)) {
-    return fieldError("UNKNOWN_HANDLER", `${prefix}handler_code`, unknown(request.handlerCode, handlers))
-  }
+  if (unknown) return unknown
   if (request.predecessorId !== "0" && request.predecessorRequestId !== "") {
     return fieldError("INVALID_FIELD", `${prefix}predecessor_request_id`, "cannot be set together with predecessor_id")
   }

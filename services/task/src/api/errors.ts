@@ -33,3 +33,14 @@ export const taskError = (reason: Reason, { spec, status }: Task, message: strin
 
 export const fieldError = (reason: Reason, field: string, description: string): RpcError =>
   rpcError(reason, `${field} ${description}`, { violations: [{ field, description }] })
+
+/** The error for a name that is not among those configured, if it is not. */
+export const unknownName = (
+  reason: Reason,
+  field: string,
+  name: string,
+  known: ReadonlyArray<string>,
+): RpcError | undefined =>
+  known.includes(name)
+    ? undefined
+    : fieldError(reason, field, `is ${name}, which is not configured; use one of: ${known.join(", ")}`)

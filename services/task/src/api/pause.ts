@@ -4,7 +4,7 @@ import { pauseJob } from "../engine/jobs.ts"
 import type { Pause } from "../lifecycle/claims.ts"
 import type { Caller } from "./access.ts"
 import { type ApiContext, auditOf, type Handlers } from "./context.ts"
-import { fieldError } from "./errors.ts"
+import { unknownName } from "./errors.ts"
 import { auditFields, OptionalCode, validator } from "./validation.ts"
 
 const validPause = validator(
@@ -30,9 +30,8 @@ export const pauseHandlers = ({
         scope: request.scope ?? { externalSystem: "", pointPrefix: "" },
       })
       // A pause of a misspelt system would stop nothing, while the operator believes that it has.
-      if (to === "PAUSED" && !["", ...systems].includes(scope.externalSystem)) {
-        return yield* fieldError("UNKNOWN_SYSTEM", "scope.external_system", `must be one of: ${systems.join(", ")}`)
-      }
+      const unknown = unknownName("UNKNOWN_SYSTEM", "scope.external_system", scope.externalSystem, systems)
+      if (to === "PAUSED" && scope.externalSystem !== "" && unknown) return yield* unknown
       // Caps are written "A01_*", so people write prefixes that way too.
       const pointPrefix = scope.pointPrefix.replace(/\*$/, "")
       const result = yield* engine.submit(pauseJob({ ...scope, pointPrefix }, yield* auditOf(request, caller), to))

@@ -1,6 +1,6 @@
 import { TaskAdminServiceService, TransportTaskServiceService } from "@nl-task/contracts"
-import { type Call, type Definition, type Handlers as GrpcHandlers, implement } from "@nl-task/grpc"
-import { Context, Effect, Layer, Record, Stream } from "effect"
+import { type Call, type Definition, errorOf, type Handlers as GrpcHandlers, implement } from "@nl-task/grpc"
+import { Cause, Context, Effect, Layer, Record, Stream } from "effect"
 import { observeRequest } from "../observability/metrics.ts"
 import { allowedRoles, type Authorize, type Caller, type CallName, makeAuthorize } from "./access.ts"
 import { adminHandlers } from "./admin.ts"
@@ -33,14 +33,14 @@ const guard = <D extends Definition>(definition: D, handlers: Handlers<D>, autho
     return (request: unknown, call: Call) => {
       const startedAt = performance.now()
       const observe = (code: string) => observeRequest(method, code, performance.now() - startedAt)
-      return Effect.matchEffect(
+      return Effect.matchCauseEffect(
         Effect.flatMap(admitted(call), (caller) => handler(request, caller)),
         {
           onSuccess: (response) => Effect.as(observe("OK"), response),
-          onFailure: (failure: ApiError) => {
-            const error = toRpcError(failure)
-            return Effect.andThen(observe(error.code), Effect.fail(error))
-          },
+          onFailure: (cause: Cause.Cause<ApiError>) =>
+            Effect.flatMap(errorOf(Cause.map(cause, toRpcError)), (error) =>
+              Effect.andThen(observe(error.code), Effect.fail(error)),
+            ),
         },
       )
     }

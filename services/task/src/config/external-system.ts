@@ -1,6 +1,6 @@
 import { Schema } from "effect"
 import { Headers, Mapping } from "./mapping.ts"
-import { Count, HttpUrl, Millis, oneOf, orDefault, peerFields, Secret } from "./values.ts"
+import { Count, HttpUrl, Millis, oneOf, orDefault, peerFields, Secret, tlsNeedsHttps } from "./values.ts"
 
 export const ExternalSystem = Schema.Struct({
   driver: oneOf("http", "hikrobot", "seer", "opentcs"),
@@ -20,5 +20,5 @@ export const ExternalSystem = Schema.Struct({
   "webhook-secret": Schema.optionalKey(Secret),
   mapping: Schema.optionalKey(Mapping),
   ...peerFields,
-})
+}).check(tlsNeedsHttps)
 export type ExternalSystem = typeof ExternalSystem.Type

@@ -76,6 +76,10 @@ describe("a fault stops the start, and names the key", () => {
       "tokens.b.token: is the same as that of a",
     ],
     [adding("database: ${DB_URL}"), "nl.task.database: the environment variable DB_URL is not set"],
+    [
+      clean.replace("driver:", "tls: {}, driver:"),
+      "external-systems.ACS: has tls, so its url must start with https://",
+    ],
     [adding("callback-type: mq"), "Map keys must be unique at line 11"],
     [clean.replace("    owners", "\towners"), "Tabs are not allowed as indentation at line 4"],
     ["", "nl.task.callback-type: is missing"],

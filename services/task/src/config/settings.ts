@@ -13,6 +13,7 @@ import {
   Pem,
   Secret,
   ServerTls,
+  tlsNeedsHttps,
 } from "./values.ts"
 
 const CallbackType = oneOf("mq", "grpc", "feign")
@@ -26,11 +27,7 @@ const Owner = Schema.Struct({
   /** What nl-task presents to the owner. */
   token: Schema.optionalKey(Secret),
   ...peerFields,
-}).check(
-  Schema.makeFilter(
-    ({ tls, url }) => !(tls && url && /^http:/i.test(url)) || "has tls, so its url must start with https://",
-  ),
-)
+}).check(tlsNeedsHttps)
 export type Owner = typeof Owner.Type
 
 const Pulsar = Schema.Struct({

@@ -74,3 +74,8 @@ export const peerFields = {
   timeout: orDefault(Millis, "5s"),
   "max-in-flight": orDefault(Count, 64),
 }
+
+/** Otherwise credentials would go out in the clear, while the file looks secure. */
+export const tlsNeedsHttps = Schema.makeFilter<{ readonly tls?: unknown; readonly url?: string }>(
+  ({ tls, url }) => !(tls && url && /^http:/i.test(url)) || "has tls, so its url must start with https://",
+)

@@ -30,8 +30,8 @@ export class Batch {
   site: Site
   readonly siteEvents: Array<HistoryEvent> = []
   readonly notices: Array<Tables["notice"]> = []
-  /** Set once something has happened that may let a blocked task go. */
-  mayUnblock = false
+  /** The caps and pauses that have given way, and so may let a blocked task go. */
+  readonly freed = new Set<string>()
 
   readonly #siteBefore: Site
   readonly #recent: ReadonlyMap<number, Task>
@@ -130,7 +130,7 @@ export class Batch {
     for (const resource of before) {
       if (after.includes(resource)) continue
       change(resource, -1)
-      if (this.policy.capOf(resource) < Infinity) this.mayUnblock = true
+      if (this.policy.capOf(resource) < Infinity) this.freed.add(resource)
     }
   }
 

@@ -4,6 +4,7 @@ import { create } from "../lifecycle/decide.ts"
 import { type Refusal, refusal } from "../lifecycle/refusal.ts"
 import { outcomeOf, type Spec, type Task } from "../lifecycle/task.ts"
 import { contentKeyOf, requestKeyOf } from "../store/rows.ts"
+import { nextIdOf } from "../store/site.ts"
 import type { Batch } from "./batch.ts"
 
 export interface NewTask {
@@ -120,8 +121,7 @@ const keyOf = ({ spec }: NewTask) =>
 
 /** Gives each request the id of its task, and changes nothing. */
 const plan = (batch: Batch, earlier: Earlier, requests: ReadonlyArray<NewTask>) => {
-  // From the clock, so that no id comes again after a restore or on a fresh database.
-  let nextId = Math.max(batch.site.lastId + 1, batch.now * 1000)
+  let nextId = nextIdOf(batch.site, batch.now)
   const fresh = new Map<string, Planned>()
   const lastOnCarrier = new Map<string, number>()
   const ids: Array<number> = []
@@ -186,7 +186,10 @@ export const createTasks = (
       if (predecessorId) earlier.newSuccessors.set(predecessorId, (earlier.newSuccessors.get(predecessorId) ?? 0) + 1)
     }
     const last = planned.at(-1)
-    if (last) batch.site = { ...batch.site, lastId: last.id, day, dayCount }
+    if (last) {
+      const idLeadMs = Math.max(batch.site.idLeadMs, Math.ceil(last.id / 1000) - batch.now)
+      batch.site = { ...batch.site, lastId: last.id, idLeadMs, day, dayCount }
+    }
     const isNew = new Set(planned.map(({ index }) => index))
     return ids.map((id, index) => ({ task: batch.get(id) as Task, replayed: !isNew.has(index) }))
   })

@@ -14,7 +14,7 @@ import type { Unavailable } from "./job.ts"
 import { type Applied, commandJob } from "./jobs.ts"
 import { makeLanes } from "./lanes.ts"
 import { makePolicy } from "./policy.ts"
-import { applyToAll, checkPeersRemain, followChannelChanges } from "./reconfigure.ts"
+import { applyToAll, checkPeersRemain, followConfiguration } from "./reconfigure.ts"
 import { makeRunner } from "./runner.ts"
 import { makeSweep } from "./sweeper.ts"
 import { Waiters } from "./waiters.ts"
@@ -85,13 +85,19 @@ const make = Effect.gen(function* () {
     ),
   )
 
+  const following = Effect.retry(
+    followConfiguration(settings, policy, site, store, writer),
+    Schedule.spaced("1 second"),
+  )
+  yield* Effect.forkScoped(following, { startImmediately: true })
+
   const { sweep: intervalMs, "reply-wait": replyWaitMs } = settings.timing
   const sweep = makeSweep({ store, policy, lanes, writer, waiters, intervalMs, onSite })
   const swept = { at: clock.currentTimeMillisUnsafe(), failure: "" }
   yield* sweep.pipe(
     Effect.match({
       onSuccess: ({ hasMore }) => ({ hasMore, failure: "" }),
-      onFailure: ({ message }) => ({ hasMore: false, failure: message }),
+      onFailure: (error) => ({ hasMore: false, failure: error._tag === "SqlError" ? error.message : "" }),
     }),
     Effect.catchDefect((defect) =>
       Effect.as(Effect.logError("A sweep died", defect), { hasMore: false, failure: String(defect) }),
@@ -105,10 +111,9 @@ const make = Effect.gen(function* () {
   )
   // Apart from the sweep, so that callers are answered in time also while the database hangs.
   yield* Effect.sync(() => waiters.giveUpOn(clock.currentTimeMillisUnsafe() - replyWaitMs)).pipe(
-    Effect.repeat(Schedule.spaced(intervalMs)),
+    Effect.repeat(Schedule.spaced(Math.min(intervalMs, replyWaitMs))),
     Effect.forkScoped,
   )
-  yield* Effect.forkScoped(Effect.retry(followChannelChanges(settings, store, writer), Schedule.spaced("1 second")))
 
   const apply = (
     id: number,

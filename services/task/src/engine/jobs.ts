@@ -4,6 +4,7 @@ import { type Pause, type PauseScope, pauseResource } from "../lifecycle/claims.
 import type { Audit, Command } from "../lifecycle/command.ts"
 import { type Refusal, refusal } from "../lifecycle/refusal.ts"
 import type { HistoryEvent, Task } from "../lifecycle/task.ts"
+import { nextIdOf } from "../store/site.ts"
 import type { Batch } from "./batch.ts"
 import { type Created, createTasks, type ItemRefusal, type NewTask } from "./creation.ts"
 import type { Job } from "./job.ts"
@@ -94,29 +95,30 @@ export const pauseJob = (
         pauses: change === "PAUSED" ? [...others, { ...scope, ...audit, since: batch.now }] : others,
       }
       batch.siteEvents.push(siteEvent(change, `${audit.reason} (${resource})`, audit.actor))
-      batch.mayUnblock = true
+      batch.freed.add(resource)
     }
     return () => Result.succeed(batch.site.pauses)
   },
 })
 
-/** Keeps a webhook that names no usable task. */
+/** Keeps a webhook that names no usable task. Past the limit, the oldest notice makes room. */
 export const noticeJob = (externalSystem: string, message: string, raw: string): Job<void> => ({
+  prepare: (batch) => Effect.asVoid(batch.lookups.keepNotices(limits.notices - 1)),
   run: (batch) => {
-    const id = Math.max(batch.site.lastId + 1, batch.now * 1000)
+    const id = nextIdOf(batch.site, batch.now)
     batch.site = { ...batch.site, lastId: id }
     batch.notices.push({ id, at: batch.now, external_system: externalSystem, message, raw })
-    batch.siteEvents.push({ ...siteEvent("NOTICE", `${externalSystem}: ${message}`), raw })
     return () => {}
   },
 })
 
-/** The site's history keeps the notice's text. */
-export const dismissJob = (id: number, { actor, reason }: Audit): Job<void> => ({
+/** Dismisses the notices from one id to another. The site's history keeps the newest of them. */
+export const dismissJob = (firstId: number, lastId: number, { actor, reason }: Audit): Job<void> => ({
   prepare: (batch) =>
-    Effect.map(batch.lookups.dropNotice(id), (dropped) => {
-      for (const { message } of dropped)
-        batch.siteEvents.push(siteEvent("NOTICE_DISMISSED", `${reason} (${message})`, actor))
+    Effect.map(batch.lookups.dropNotices(firstId, lastId), (dropped) => {
+      const [newest, ...others] = dropped.toSorted((a, b) => b.id - a.id)
+      const more = others.length > 0 ? `, and ${others.length} older` : ""
+      if (newest) batch.siteEvents.push(siteEvent("NOTICE_DISMISSED", `${reason} (${newest.message}${more})`, actor))
     }),
   run: () => () => {},
 })

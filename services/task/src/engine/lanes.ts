@@ -1,9 +1,12 @@
 import { Effect, Result } from "effect"
 import type { Settings } from "../config/settings.ts"
 import type { Failure } from "../lifecycle/command.ts"
-import type { Side, Task } from "../lifecycle/task.ts"
-import { type Place, placeOf, queuesOf } from "../store/queues.ts"
+import type { Timing } from "../lifecycle/rules.ts"
+import type { OwnerCall, Side, SystemCall, Task } from "../lifecycle/task.ts"
+import { isDispatchQueue, type Place, placeOf, queuesOf } from "../store/queues.ts"
 import type { Batch } from "./batch.ts"
+import { DispatchGuard } from "./dispatch-guard.ts"
+import { timingOf } from "./policy.ts"
 
 /** This replica's slots for calls to one owner or external system, so that a dead one delays only itself. */
 export class Lane {
@@ -19,9 +22,16 @@ export class Lane {
   lastError = ""
   /** The failure of the latest call, if it failed. */
   failure: Failure | undefined
+  readonly guard: DispatchGuard
   readonly #slots: number
 
-  constructor(side: Side, peer: string, limits: { readonly timeoutMs: number; readonly slots: number }) {
+  constructor(
+    side: Side,
+    peer: string,
+    limits: { readonly timeoutMs: number; readonly slots: number },
+    timing: Timing,
+  ) {
+    this.guard = new DispatchGuard(timing)
     this.side = side
     this.peer = peer
     this.timeoutMs = limits.timeoutMs
@@ -42,11 +52,23 @@ export class Lane {
     return this.free > 0 && this.backlog.size > 0
   }
 
-  callEnded(now: number, failure: Failure | undefined): void {
+  /** How many calls may start from one of its queues. */
+  freeFor(queue: string, now: number, free = this.free): number {
+    return isDispatchQueue(queue) ? Math.min(free, this.guard.allowance(now)) : free
+  }
+
+  /** Notes that a queue has more due work, to be taken as soon as a slot is free. */
+  leftOver(queue: string): void {
+    if (!this.isTurningAway && !(this.guard.isTripped && isDispatchQueue(queue))) this.backlog.add(queue)
+  }
+
+  callEnded(call: SystemCall | OwnerCall | null, now: number, failure: Failure | undefined): void {
     this.inFlight--
     this.failure = failure
     if (!failure) this.lastSuccessAt = now
     else [this.lastFailureAt, this.lastError] = [now, failure.message]
+    if (call === "dispatch") this.guard.dispatchEnded(now, failure)
+    else this.guard.otherCallEnded(now, failure)
   }
 }
 
@@ -68,7 +90,12 @@ export const makeLanes = (settings: Settings["Service"]): Lanes => {
     new Map(
       Object.entries(peers).map(([name, { url, timeout, "max-in-flight": slots }]) => [
         name,
-        new Lane(side, name, { timeoutMs: timeout, slots: url ? Math.min(slots, httpShare) : slots }),
+        new Lane(
+          side,
+          name,
+          { timeoutMs: timeout, slots: url ? Math.min(slots, httpShare) : slots },
+          timingOf(settings),
+        ),
       ]),
     )
   const owners = lanesOf("owner", settings.owners)
@@ -81,17 +108,23 @@ export const makeLanes = (settings: Settings["Service"]): Lanes => {
 
 /** Brings into the batch as much of each backlog as there are free slots. */
 export const pullBacklogs = Effect.fnUntraced(function* (batch: Batch, lanes: Lanes) {
-  const ids: Array<number> = []
+  const pulled: Array<readonly [id: number, side: Side]> = []
   for (const lane of lanes.all) {
-    const { free } = lane
     for (const queue of lane.queues) {
-      if (free === 0 || !lane.backlog.delete(queue)) continue
-      const due = yield* batch.lookups.due(queue, batch.now, free)
-      if (due.length === free && !lane.isTurningAway) lane.backlog.add(queue)
-      ids.push(...due)
+      if (lane.free === 0 || !lane.backlog.delete(queue)) continue
+      const free = lane.freeFor(queue, batch.now)
+      const due = free === 0 ? [] : yield* batch.lookups.due(queue, batch.now, free)
+      if (due.length === free) lane.leftOver(queue)
+      for (const id of due) pulled.push([id, lane.side])
     }
   }
-  yield* batch.load(ids)
+  yield* batch.load(pulled.map(([id]) => id))
+  // A row that was written under other rules may owe nothing now. Left as it is, it would block its queue for ever.
+  for (const [id, side] of pulled) {
+    const task = batch.get(id)
+    if (task && !placeOf(task, side, batch.policy.rulesFor(task.spec)))
+      batch.apply(task, { _tag: "Tick", rulesChanged: true })
+  }
 })
 
 export interface Leased {
@@ -118,13 +151,14 @@ export const leaseDueCalls = (batch: Batch, lanes: Lanes): ReadonlyArray<Leased>
       (a, b) => queues.indexOf(a.queue) - queues.indexOf(b.queue) || a.rank - b.rank || a.task.spec.id - b.task.spec.id,
     )
     for (const { task, queue } of places) {
-      if (free === 0) {
-        if (!lane.isTurningAway) lane.backlog.add(queue)
+      if (lane.freeFor(queue, batch.now, free) === 0) {
+        lane.leftOver(queue)
         continue
       }
       const next = Result.getOrUndefined(batch.apply(task, { _tag: "Lease", side }))?.task
       if (!next?.[side].calling || next[side].attempt === task[side].attempt) continue
       free--
+      if (isDispatchQueue(queue)) lane.guard.dispatchLeased(next.system.leaseUntil)
       leased.push({ lane, task: next })
     }
   }

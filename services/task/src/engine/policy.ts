@@ -16,17 +16,20 @@ export interface Policy {
 /** A lease outlasts its call by the time that the commits before and after it may take. */
 export const leaseMarginMs = 3000
 
-/** For the closed tasks of an owner or system that is no longer configured. */
-const gone = { timeout: 0, "ask-after": 0 }
-const noAbilities = {
-  canAsk: false,
+/**
+ * For a peer that this replica does not know: one that was removed, or added by a rolling restart that has not come
+ * here yet. Assuming that it can be called keeps its tasks in their queues, where a replica that knows it finds them.
+ */
+const unknownPeer = { timeout: 5000, "ask-after": 1000 }
+const unknownAbilities = {
+  canAsk: true,
   canRedirect: false,
   remembersOrders: false,
   cancelIsFinal: false,
-  needsRelease: false,
+  needsRelease: true,
 }
 
-const timingOf = ({ timing, "attention-after": after }: Settings["Service"]): Timing => ({
+export const timingOf = ({ timing, "attention-after": after }: Settings["Service"]): Timing => ({
   firstBackOffMs: timing["back-off"],
   maxBackOffMs: timing["max-back-off"],
   republishMs: timing.republish,
@@ -51,9 +54,10 @@ const capsOf = (settings: Settings["Service"]) => {
   const prefixes = [...points].filter(([code]) => code.endsWith("*")).sort(([a], [b]) => b.length - a.length)
   const hasCaps = points.size > 0 || [...systems.values()].some((cap) => cap !== undefined)
   const capOf = (resource: string) => {
-    if (!hasCaps) return Infinity
     const { kind, name } = parseResource(resource)
-    if (kind !== "point") return (kind === "system" ? systems.get(name) : undefined) ?? Infinity
+    // Only a replica that knows a system knows its cap, so no other admits its tasks.
+    if (kind === "system") return systems.has(name) ? (systems.get(name) ?? Infinity) : 0
+    if (kind === "pause") return Infinity
     return points.get(name) ?? prefixes.find(([code]) => name.startsWith(code.slice(0, -1)))?.[1] ?? Infinity
   }
   return { hasCaps, capOf }
@@ -69,16 +73,19 @@ export const makePolicy = (
   const rules = new Map<string, Map<string, Rules>>()
 
   const rulesOf = (ownerService: string, externalSystem: string): Rules => {
-    const system = settings["external-systems"][externalSystem] ?? gone
-    const owner = settings.owners[ownerService] ?? gone
+    const system = settings["external-systems"][externalSystem] ?? unknownPeer
+    const owner = settings.owners[ownerService] ?? unknownPeer
     return {
       timing,
       system: {
-        ...(drivers.get(externalSystem)?.abilities ?? noAbilities),
+        ...(drivers.get(externalSystem)?.abilities ?? unknownAbilities),
         askAfterMs: system["ask-after"],
         leaseMs: system.timeout + leaseMarginMs,
       },
-      owner: { canRelay: channels.get(ownerService)?.relay !== undefined, leaseMs: owner.timeout + leaseMarginMs },
+      owner: {
+        canRelay: !channels.has(ownerService) || channels.get(ownerService)?.relay !== undefined,
+        leaseMs: owner.timeout + leaseMarginMs,
+      },
     }
   }
 

@@ -1,12 +1,15 @@
+import { hash } from "node:crypto"
 import { Effect, Record } from "effect"
 import { ConfigError } from "../config/config-error.ts"
 import { channelOf, type Settings } from "../config/settings.ts"
 import type { Command } from "../lifecycle/command.ts"
-import { isFinal } from "../lifecycle/task.ts"
+import { isFinal, openStatuses } from "../lifecycle/task.ts"
 import { everything, type Filter } from "../store/filter.ts"
 import { bucketsOf, type Site } from "../store/site.ts"
 import type { Store } from "../store/store.ts"
+import type { Job } from "./job.ts"
 import { commandsJob } from "./jobs.ts"
+import type { Policy } from "./policy.ts"
 import type { Writer } from "./writer.ts"
 
 /** An open task whose owner or system is gone could never end. */
@@ -38,12 +41,8 @@ export const applyToAll = Effect.fnUntraced(function* (
   let before: number | undefined
   do {
     const page = yield* store.search(filter, 500, before)
-    const results = yield* writer.submit(
-      commandsJob(
-        page.tasks.map(({ spec }) => spec.id),
-        command,
-      ),
-    )
+    const ids = page.tasks.map(({ spec }) => spec.id)
+    const results = yield* writer.submit(commandsJob(ids, command))
     changed += results.filter((result) => result._tag === "Success" && result.success.changed).length
     before = page.before
   } while (before !== undefined)
@@ -56,24 +55,43 @@ export const pendingCallbacksOf = (ownerService: string): Filter => ({
   statuses: ["FINISHED_CALLBACK_PENDING", "CANCEL_CALLBACK_PENDING"],
 })
 
-/** A callback that was published is next due hours later. When its owner has left mq, nobody would handle it until then. */
-export const followChannelChanges = Effect.fnUntraced(function* (
+/** All of the configuration that decides what a stored task owes, and when it is next looked at. */
+const rulesDigest = (settings: Settings["Service"], policy: Policy) => {
+  const pairs = Object.keys(settings.owners).flatMap((ownerService) =>
+    Object.keys(settings["external-systems"]).map((externalSystem) => ({ ownerService, externalSystem })),
+  )
+  return hash("sha256", JSON.stringify(pairs.map((pair) => [pair, policy.rulesFor(pair)])), "base64url").slice(0, 16)
+}
+
+const noting = (patch: Partial<Site>): Job<void> => ({
+  run: (batch) => {
+    batch.site = { ...batch.site, ...patch }
+    return () => {}
+  },
+})
+
+/** Brings open tasks in line with a configuration that has changed since the last start. */
+export const followConfiguration = Effect.fnUntraced(function* (
   settings: Settings["Service"],
+  policy: Policy,
+  before: Site,
   store: Store["Service"],
   writer: Writer,
 ) {
-  const before = (yield* store.site).channels
   const channels = Record.map(settings.owners, (owner) => channelOf(settings, owner))
-  const changed = Object.keys(channels).filter((owner) => before[owner] !== channels[owner])
-  if (changed.length === 0) return
-  for (const owner of changed.filter((name) => before[name] !== undefined)) {
-    const reason = `The channel changed from ${before[owner]} to ${channels[owner]}`
+  const rules = rulesDigest(settings, policy)
+  const changed = Object.keys(channels).filter((owner) => before.channels[owner] !== channels[owner])
+  if (changed.length === 0 && before.rules === rules) return
+
+  // With the first commit, so that a start after a crash, on the old configuration too, goes over the tasks again.
+  yield* writer.submit(noting({ rules: "" }))
+  // A callback that was published is next due hours later. If its owner has left mq, nobody would handle it until then.
+  for (const owner of changed.filter((name) => before.channels[name] !== undefined)) {
+    const reason = `The channel changed from ${before.channels[owner]} to ${channels[owner]}`
     yield* applyToAll(store, writer, pendingCallbacksOf(owner), { _tag: "RetryCallback", actor: "", reason })
   }
-  yield* writer.submit({
-    run: (batch) => {
-      batch.site = { ...batch.site, channels }
-      return () => {}
-    },
-  })
+  if (before.rules !== rules) {
+    yield* applyToAll(store, writer, { ...everything, statuses: openStatuses }, { _tag: "Tick", rulesChanged: true })
+  }
+  yield* writer.submit(noting({ channels, rules }))
 })

@@ -70,7 +70,7 @@ export const makeRunner = (
         ? result.failure
         : undefined
     const now = yield* Clock.currentTimeMillis
-    lane.callEnded(now, failure)
+    lane.callEnded(calling, now, failure)
     yield* observeCall(peer, calling ?? "", failure === undefined, now - startedAt)
     yield* submit(task.spec.id, result).pipe(
       Effect.catch(() => Effect.retry(submit(task.spec.id, result), whileStoreIsDown)),

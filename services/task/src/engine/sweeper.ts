@@ -23,8 +23,10 @@ export const makeSweep = (parts: {
   readonly waiters: Waiters
   readonly intervalMs: number
   readonly onSite: (site: Site) => void
-}) =>
-  Effect.gen(function* () {
+}) => {
+  const queuesChecked = { at: -Infinity, revision: -1 }
+  const checkQueuesMs = parts.intervalMs * 5
+  return Effect.gen(function* () {
     const { store, lanes, writer, waiters } = parts
     const { lookups } = store
     const now = yield* Clock.currentTimeMillis
@@ -38,11 +40,14 @@ export const makeSweep = (parts: {
       for (const queue of lane.queues) if ((yield* lookups.due(queue, now, 1)).length > 0) lane.backlog.add(queue)
     }
 
-    const waitQueues = yield* lookups.waitQueues
-    const claims = yield* lookups.claims([...new Set(waitQueues.flatMap(resourcesOf))])
-    const limits = { capOf: parts.policy.capOf, pauses: site.pauses }
-    if (waitQueues.some((queue) => roomFor(queue, (resource) => claims.get(resource) ?? 0, limits) > 0)) {
-      writer.state.mayUnblock = true
+    // The commit that frees a cap wakes its queues. This is for one that died before it was through with them.
+    if (now >= queuesChecked.at + checkQueuesMs && site.revision !== queuesChecked.revision) {
+      const waitQueues = yield* lookups.waitQueues
+      const claims = yield* lookups.claims([...new Set(waitQueues.flatMap(resourcesOf))])
+      const limits = { capOf: parts.policy.capOf, pauses: site.pauses }
+      const hasRoom = waitQueues.some((queue) => roomFor(queue, (resource) => claims.get(resource) ?? 0, limits) > 0)
+      if (hasRoom) writer.state.mayUnblock = true
+      Object.assign(queuesChecked, { at: now, revision: hasRoom ? -1 : site.revision })
     }
     if (writer.state.mayUnblock || writer.state.failure || lanes.all.some((lane) => lane.canTakeMore)) writer.wake()
 
@@ -50,3 +55,4 @@ export const makeSweep = (parts: {
     if (woken.length > 0) yield* writer.submit(commandsJob(woken, { _tag: "Tick" }))
     return { hasMore: woken.length === mostWoken }
   })
+}

@@ -21,13 +21,16 @@ export const parseResource = (resource: string) => {
   return { kind: resource.slice(0, colon) as "point" | "system" | "pause", name: resource.slice(colon + 1) }
 }
 
-/** What a move takes up. */
-export const needsOf = ({ spec, redirect }: Task): ReadonlyArray<string> => {
-  const needs = [systemResource(spec.externalSystem), pointResource(spec.startPointCode)]
-  if (spec.endPointCode !== spec.startPointCode) needs.push(pointResource(spec.endPointCode))
-  if (redirect && redirect.pointCode !== spec.startPointCode) needs.push(pointResource(redirect.pointCode))
-  return needs
+/** The points that a move takes up, each once: its start, its end, and a new end that is being asked for. */
+export const pointsOf = ({ spec: { startPointCode, endPointCode }, redirect }: Task): ReadonlyArray<string> => {
+  const points = endPointCode === startPointCode ? [startPointCode] : [startPointCode, endPointCode]
+  return redirect && !points.includes(redirect.pointCode) ? [...points, redirect.pointCode] : points
 }
+
+export const needsOf = (task: Task): ReadonlyArray<string> => [
+  systemResource(task.spec.externalSystem),
+  ...pointsOf(task).map(pointResource),
+]
 
 /** Claims last from admission to the physical outcome, so that a dead owner never fills a cap. */
 export const hasClaims = (task: Task): boolean => task.admitted || task.out

@@ -77,7 +77,8 @@ interface Commands {
   Restore: object
 
   // From the engine
-  Tick: object
+  /** `rulesChanged` has the timer and attention worked out anew, even if no time has come. */
+  Tick: { readonly rulesChanged?: true }
   Admit: { readonly blockedBy: ReadonlyArray<string> }
   Lease: { readonly side: Side }
   /** Another task has this one as its predecessor, or just ahead of it on the carrier. */

@@ -46,8 +46,8 @@ const handlers: { readonly [Tag in CommandTag]: Handler<Tag> } = {
   SetPriority: setPriority,
   Acknowledge: acknowledge,
   Restore: restore,
-  Tick: (step) => {
-    if (step.task.wakeAt !== 0 && step.task.wakeAt <= step.now) step.set({ wakeAt: 0 })
+  Tick: (step, { rulesChanged }) => {
+    if (rulesChanged || (step.task.wakeAt !== 0 && step.task.wakeAt <= step.now)) step.set({ wakeAt: 0 })
   },
   Admit: admitted,
   Lease: lease,

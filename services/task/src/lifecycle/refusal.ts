@@ -1,4 +1,5 @@
 import type { Reason } from "@nl-task/contracts"
+import type { Task } from "./task.ts"
 
 /** Why a command was not applied. The task is unchanged. */
 export interface Refusal {
@@ -15,3 +16,7 @@ export const refusal = (reason: Reason, message: string, field?: string): Refusa
   message,
   field,
 })
+
+/** A refusal that says where the task stands. */
+export const refusalOf = ({ spec, status }: Task, reason: Reason, advice: string, field?: string): Refusal =>
+  refusal(reason, `Task ${spec.taskNo} is ${status}: ${advice}`, field)

@@ -1,7 +1,7 @@
 import { limits, type Reason } from "@nl-task/contracts"
 import type { Audit } from "./command.ts"
 import type { EventType } from "./event-types.ts"
-import { type Refusal, refusal } from "./refusal.ts"
+import { type Refusal, refusalOf } from "./refusal.ts"
 import type { Facts, Rules } from "./rules.ts"
 import type { AttentionReason, HistoryEvent, Side, Spec, State, Status, Task, Work } from "./task.ts"
 
@@ -55,7 +55,7 @@ export class Step {
   }
 
   refuse(reason: Reason, advice: string, field?: string): Refusal {
-    return refusal(reason, `Task ${this.task.spec.taskNo} is ${this.task.status}: ${advice}`, field)
+    return refusalOf(this.task, reason, advice, field)
   }
 
   /** The number of a new cancel, redirect or gate. */

@@ -2,13 +2,13 @@ import { Effect, References } from "effect"
 import type { HistoryEvent } from "../lifecycle/task.ts"
 import type { Changes } from "../store/store.ts"
 
-const trouble = /^(ATTENTION|NOTICE|UNREADABLE|DISPATCH_.*|.*_FAILED)$/
+const trouble = /^(ATTENTION|UNREADABLE|DISPATCH_.*|.*_FAILED)$/
 
 const levelOf = ({ type, actor, message }: HistoryEvent) =>
   trouble.test(type) ? "Warn" : actor && message ? "Info" : "Debug"
 
 /** Logs committed history: trouble as warnings, what people did as information, and the rest for debugging. */
-export const logEvents = ({ tasks, siteEvents }: Changes): Effect.Effect<void> =>
+export const logEvents = ({ tasks, siteEvents, notices }: Changes): Effect.Effect<void> =>
   Effect.withFiber((fiber) => {
     const isDebug = fiber.getRef(References.MinimumLogLevel) === "Debug"
     const lines: Array<Effect.Effect<void>> = []
@@ -30,5 +30,8 @@ export const logEvents = ({ tasks, siteEvents }: Changes): Effect.Effect<void> =
         log(event, () => ({ taskId: String(spec.id), taskNo: spec.taskNo, status: event.status }))
     }
     for (const event of siteEvents) log(event, () => ({}))
+    for (const { external_system: system, message } of notices) {
+      lines.push(Effect.annotateLogs(Effect.logWarning("NOTICE"), { system, detail: message }))
+    }
     return lines.length === 0 ? Effect.void : Effect.all(lines, { discard: true })
   })

@@ -154,8 +154,14 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
           .limit(limit),
       ),
 
-    /** Takes a notice away. Only under the lock. */
-    dropNotice: (id: number) => rows(db.deleteFrom("notice").where("id", "=", id).returning("message")),
+    /** Only under the lock, as is the next. */
+    dropNotices: (firstId: number, lastId: number) =>
+      rows(db.deleteFrom("notice").where("id", ">=", firstId).where("id", "<=", lastId).returning(["id", "message"])),
+
+    keepNotices: (count: number) => {
+      const firstTooOld = db.selectFrom("notice").select("id").orderBy("id", "desc").limit(1).offset(count)
+      return rows(db.deleteFrom("notice").where("id", "<=", firstTooOld).returning("id"))
+    },
 
     archive: makeArchive(db, list, run),
   }

@@ -19,6 +19,7 @@ const createTables = async (db: Kysely<unknown>, kind: Kind) => {
       .addColumn("task_no", code, (column) => column.notNull().unique())
       .addColumn("request_key", code)
       .addColumn("content_key", code, required)
+      .addColumn("biz_type", code, required)
       .addColumn("biz_id", code, required)
       .addColumn("vehicle_code", code, required)
       .addColumn("start_point", code, required)
@@ -69,7 +70,9 @@ const createIndexes = async (db: Kysely<unknown>) => {
     index(table, first, ...rest).where(sql.ref(first), "is not", null)
   const statements = [
     partial("task", "request_key").unique(),
-    ...["content_key", "biz_id", "vehicle_code", "start_point", "end_point"].map((name) => index("task", name, "id")),
+    ...["content_key", "biz_type", "biz_id", "vehicle_code", "start_point", "end_point"].map((name) =>
+      index("task", name, "id"),
+    ),
     index("task_state", "bucket", "id"),
     ...["attention", "wake_at", "claim_carrier"].map((name) => partial("task_state", name, "id")),
     ...["claim_system", "claim_start", "claim_end", "claim_redirect"].map((name) => partial("task_state", name)),

@@ -1,4 +1,4 @@
-import { hasClaims } from "../lifecycle/claims.ts"
+import { hasClaims, pointsOf } from "../lifecycle/claims.ts"
 import type { Rules } from "../lifecycle/rules.ts"
 import { type HistoryEvent, initial, type Spec, type State, type Task } from "../lifecycle/task.ts"
 import { placeOf, rankOfPriority, waitQueueOf } from "./queues.ts"
@@ -16,6 +16,7 @@ export const taskRow = (spec: Spec): Tables["task"] => ({
   task_no: spec.taskNo,
   request_key: spec.requestId === "" ? undefined : requestKeyOf(spec.ownerService, spec.requestId),
   content_key: contentKeyOf(spec),
+  biz_type: spec.bizType,
   biz_id: spec.bizId,
   vehicle_code: spec.vehicleCode,
   start_point: spec.startPointCode,
@@ -40,7 +41,7 @@ export const stateRow = (task: Task, rules: Rules): Tables["task_state"] => {
   const owner = placeOf(task, "owner", rules)
   const isBlocked = task.blockedBy.length > 0
   const claimed = hasClaims(task)
-  const redirect = task.redirect?.pointCode
+  const [start, end, redirect] = claimed ? pointsOf(task) : []
   return {
     id: spec.id,
     bucket: bucketOf(task),
@@ -53,9 +54,9 @@ export const stateRow = (task: Task, rules: Rules): Tables["task_state"] => {
     owner_rank: owner?.rank,
     claim_carrier: task.holdsCarrier ? spec.vehicleCode : undefined,
     claim_system: claimed ? spec.externalSystem : undefined,
-    claim_start: claimed ? spec.startPointCode : undefined,
-    claim_end: claimed && spec.endPointCode !== spec.startPointCode ? spec.endPointCode : undefined,
-    claim_redirect: claimed && redirect !== spec.startPointCode ? redirect : undefined,
+    claim_start: start,
+    claim_end: end,
+    claim_redirect: redirect,
     state: stateText(task),
     result_payload: task.resultPayload,
   }

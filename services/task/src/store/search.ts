@@ -44,6 +44,7 @@ const routesOf = (filter: Filter, site: Site): ReadonlyArray<Route> => {
       ...byId,
     ])
   }
+  if (filter.bizType) routes.push([["task", "biz_type", filter.bizType]])
   if (filter.bizId) routes.push([["task", "biz_id", filter.bizId]])
   if (filter.vehicleCode) routes.push([["task", "vehicle_code", filter.vehicleCode]])
   if (filter.pointCode) routes.push(points(filter.pointCode))
@@ -92,11 +93,12 @@ export const makeSearch = (
     size: number,
     from = Number.MAX_SAFE_INTEGER,
   ): Effect.fn.Return<Page, SqlError> {
-    let before = Math.min(from, (filter.createdBefore + idSlackMs) * 1000)
+    const site = yield* readSite
+    let before = Math.min(from, (filter.createdBefore + site.idLeadMs) * 1000)
     let limit = Math.min(size + 1, chunkSize)
     // No statistics are needed to choose a route: the one whose first ids reach back furthest has the fewest to read.
     const reach = (ids: ReadonlyArray<number>) => (ids.length < limit ? ids.length : (ids.at(-1) ?? 0))
-    const tried = yield* Effect.forEach(routesOf(filter, yield* readSite), (route) =>
+    const tried = yield* Effect.forEach(routesOf(filter, site), (route) =>
       Effect.map(head(route, before, limit), (ids) => ({ route, ids })),
     )
     const best = tried.reduce((a, b) => (reach(b.ids) < reach(a.ids) ? b : a))

@@ -15,6 +15,8 @@ export interface Site {
   /** Rises with every commit, which tells a writer whether another has been at work. */
   readonly revision: number
   readonly lastId: number
+  /** How far an id has ever been ahead of its task's creation: in a large batch, or after the clock stepped back. */
+  readonly idLeadMs: number
   readonly lastSequence: number
   /** The date and the counter of the latest task number. */
   readonly day: string
@@ -26,6 +28,8 @@ export interface Site {
   readonly minute: Minute
   /** The callback channel that each owner had at the last start. */
   readonly channels: Readonly<Record<string, string>>
+  /** A digest of the rules at the last start. */
+  readonly rules: string
   /** Set by the first commit of a restore and cleared by its last. */
   readonly restoring?: true | undefined
 }
@@ -33,6 +37,7 @@ export interface Site {
 const empty: Site = {
   revision: 0,
   lastId: 0,
+  idLeadMs: 0,
   lastSequence: 0,
   day: "",
   dayCount: 0,
@@ -41,9 +46,13 @@ const empty: Site = {
   pauses: [],
   minute: { minute: 0, finished: 0, cancelled: 0, cycle_ms: 0 },
   channels: {},
+  rules: "",
 }
 
 export const parseSite = (text: string): Site => ({ ...empty, ...JSON.parse(text) })
+
+/** From the clock, in microseconds, so that no id comes again after a restore or on a fresh database. */
+export const nextIdOf = ({ lastId }: Site, now: number): number => Math.max(lastId + 1, now * 1000)
 
 export const bucketOf = ({ status, spec }: Task): string => `${status}/${spec.ownerService}/${spec.externalSystem}`
 

@@ -10,6 +10,7 @@ export interface Tables {
     task_no: string
     request_key: string | undefined
     content_key: string
+    biz_type: string
     biz_id: string
     vehicle_code: string
     start_point: string
@@ -55,6 +56,7 @@ export const columns: { readonly [T in keyof Tables]: ReadonlyArray<keyof Tables
     "task_no",
     "request_key",
     "content_key",
+    "biz_type",
     "biz_id",
     "vehicle_code",
     "start_point",

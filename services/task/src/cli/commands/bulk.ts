@@ -126,9 +126,11 @@ const noticeId = text("notice", "ID", "In place of a task: a notice of the overv
   maybe,
 )
 
+const andOlder = toggle("and-older", "With --notice: every older one too")
+
 export const acknowledge = Command.make(
   "acknowledge",
-  { task: optionalTask, noticeId, ...shared },
+  { task: optionalTask, noticeId, andOlder, ...shared },
   Effect.fnUntraced(function* (given) {
     if (!given.noticeId && !isSingle(given)) return yield* actOnMany("BULK_ACTION_ACKNOWLEDGE", given)
     if (given.noticeId && (given.task || given.dryRun || selectsAny(given.filter))) {

@@ -82,7 +82,7 @@ export const history = Command.make("history", { task: optionalTask, client: cli
     )
   }),
 ).pipe(
-  described("Show the site's history of pauses, notices and restores, or a task's", {
+  described("Show the site's history of pauses, restores and dismissed notices, or a task's", {
     examples: { "Who paused the site": "history", "One task's events": "history T202607130001 --json" },
   }),
 )

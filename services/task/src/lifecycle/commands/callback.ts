@@ -1,6 +1,7 @@
 import type { Audit, Command } from "../command.ts"
+import { refusalOf } from "../refusal.ts"
 import { audited, isNoteworthy, type Step } from "../step.ts"
-import { eventIdOf, idle, isCallbackPending, isFinal, outcomeOf } from "../task.ts"
+import { eventIdOf, idle, isCallbackPending, isFinal, outcomeOf, type Task } from "../task.ts"
 
 const longestRepublishMs = 6 * 60 * 60 * 1000
 
@@ -14,8 +15,8 @@ const checkEvent = (step: Step, eventId: string) => {
   )
 }
 
-const bookedByOwner = (step: Step) =>
-  step.refuse("TOO_LATE", "the owner has booked the change itself; do not book it by hand")
+export const bookedByOwner = (task: Task) =>
+  refusalOf(task, "TOO_LATE", "the owner has booked the change itself; do not book it by hand")
 
 const bookedTwice = (step: Step) =>
   step.alert("CONTRADICTION", "The owner booked the change after its callbacks were stopped. Undo any booking by hand")
@@ -26,7 +27,7 @@ export const confirm = (step: Step, { confirmation: { eventId, byHand } }: Comma
   if (wrong) return wrong
   const { task } = step
   if (isFinal(task.status)) {
-    if (byHand && !task.bookedByHand) return bookedByOwner(step)
+    if (byHand && !task.bookedByHand) return bookedByOwner(task)
     if (!byHand && task.bookedByHand) bookedTwice(step)
     return
   }
@@ -97,7 +98,7 @@ export const retry = (step: Step, audit: Audit) => {
 
 export const stop = (step: Step, audit: Audit) => {
   const { task } = step
-  if (isFinal(task.status)) return task.bookedByHand ? undefined : bookedByOwner(step)
+  if (isFinal(task.status)) return task.bookedByHand ? undefined : bookedByOwner(task)
   if (!isCallbackPending(task.status)) return noCallback(step)
   if (task.quietAt !== 0) return
   // A handler may still be running after its call timed out, or on a message that it has already checked.

@@ -234,7 +234,7 @@ export interface ListTaskEventsRequest {
   /** 200 unless set, 1,000 at most. */
   pageSize: number;
   pageToken: string;
-  /** In place of a task: the site's own history, of pauses and notices. */
+  /** In place of a task: the site's own history, of pauses, restores and dismissed notices. */
   site: boolean;
 }
 
@@ -423,6 +423,8 @@ export interface AcknowledgeAttentionRequest {
   reason: string;
   /** In place of a task: a notice of GetOverview. */
   noticeId: string;
+  /** With notice_id: every older notice too. */
+  andOlder: boolean;
 }
 
 export interface AcknowledgeAttentionResponse {
@@ -432,7 +434,7 @@ export interface AcknowledgeAttentionResponse {
 export interface ActOnTasksRequest {
   action: BulkAction;
   /**
-   * Must not be empty. Without statuses, CANCEL selects open tasks and RETRY selects FAILED ones.
+   * Must not be empty. Without statuses, CANCEL selects the tasks that are not final, and RETRY selects FAILED ones.
    * ACKNOWLEDGE selects only tasks that need attention.
    */
   filter: TaskFilter | undefined;
@@ -3385,7 +3387,7 @@ export const SetPriorityResponse: MessageFns<SetPriorityResponse> = {
 };
 
 function createBaseAcknowledgeAttentionRequest(): AcknowledgeAttentionRequest {
-  return { taskId: "0", taskNo: "", actor: "", reason: "", noticeId: "0" };
+  return { taskId: "0", taskNo: "", actor: "", reason: "", noticeId: "0", andOlder: false };
 }
 
 export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest> = {
@@ -3404,6 +3406,9 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     }
     if (message.noticeId !== "0") {
       writer.uint32(40).int64(message.noticeId);
+    }
+    if (message.andOlder !== false) {
+      writer.uint32(48).bool(message.andOlder);
     }
     return writer;
   },
@@ -3461,6 +3466,14 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
             message.noticeId = reader.int64().toString();
             continue;
           }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.andOlder = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3492,6 +3505,11 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
         : isSet(object.notice_id)
         ? globalThis.String(object.notice_id)
         : "0",
+      andOlder: isSet(object.andOlder)
+        ? globalThis.Boolean(object.andOlder)
+        : isSet(object.and_older)
+        ? globalThis.Boolean(object.and_older)
+        : false,
     };
   },
 
@@ -3512,6 +3530,9 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     if (message.noticeId !== "0") {
       obj.noticeId = message.noticeId;
     }
+    if (message.andOlder !== false) {
+      obj.andOlder = message.andOlder;
+    }
     return obj;
   },
 
@@ -3525,6 +3546,7 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     message.actor = object.actor ?? "";
     message.reason = object.reason ?? "";
     message.noticeId = object.noticeId ?? "0";
+    message.andOlder = object.andOlder ?? false;
     return message;
   },
 };

@@ -3022,7 +3022,7 @@ export const TransportTaskServiceService = {
    * not answered, the task shows requested_end_point_code.
    *
    * Repeated: succeeds and changes nothing. After the outcome: TOO_LATE. If the system cannot or will not:
-   * DESTINATION_REFUSED. If the new point is at its cap: POINT_FULL.
+   * DESTINATION_REFUSED. If, after dispatch, the new point is at its cap: POINT_FULL.
    */
   changeDestination: {
     path: "/nl.task.v1.TransportTaskService/ChangeDestination" as const,
@@ -3131,7 +3131,7 @@ export interface TransportTaskServiceServer extends UntypedServiceImplementation
    * not answered, the task shows requested_end_point_code.
    *
    * Repeated: succeeds and changes nothing. After the outcome: TOO_LATE. If the system cannot or will not:
-   * DESTINATION_REFUSED. If the new point is at its cap: POINT_FULL.
+   * DESTINATION_REFUSED. If, after dispatch, the new point is at its cap: POINT_FULL.
    */
   changeDestination: handleUnaryCall<ChangeDestinationRequest, ChangeDestinationResponse>;
   /**
