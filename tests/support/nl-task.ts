@@ -18,7 +18,7 @@ export interface NlTaskOptions extends Pick<servers.ProgramOptions, "env" | "onL
   readonly token?: string
 }
 
-const quickTiming = { "back-off": "20ms", "max-back-off": "200ms", sweep: "20ms" }
+const quickTiming = { "back-off": "20ms", "max-back-off": "200ms", sweep: "20ms", "handler-limit": "1s" }
 
 const idOf = (task: TaskRef) => (typeof task === "string" ? task : task.id)
 

@@ -54,7 +54,7 @@ const unary =
   }
 
 const read = unary(8000)
-// An action may wait for an owner or an external system, and stopping callbacks waits out a whole lease.
+// An action may wait for an owner or an external system, and stopping callbacks waits out a handler.
 const act = unary(180_000)
 
 const tasks = contract.TransportTaskServiceService

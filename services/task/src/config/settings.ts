@@ -57,6 +57,8 @@ const Timing = Schema.Struct({
   republish: orDefault(Millis, "1m"),
   /** How long a call waits for the outside calls that it caused. */
   "reply-wait": orDefault(Millis, "10s"),
+  /** How long booking by hand waits for a handler. The execute package stops one after 30 s. */
+  "handler-limit": orDefault(Millis, "35s"),
   /** How often the database is searched for work that has come due. */
   sweep: orDefault(Millis, "200ms"),
 })

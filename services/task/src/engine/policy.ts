@@ -33,6 +33,7 @@ export const timingOf = ({ timing, "attention-after": after }: Settings["Service
   firstBackOffMs: timing["back-off"],
   maxBackOffMs: timing["max-back-off"],
   republishMs: timing.republish,
+  handlerLimitMs: timing["handler-limit"],
   attentionAfterFailures: after.failures,
   overdueMs: {
     CREATED: after.created,

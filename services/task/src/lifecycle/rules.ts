@@ -17,6 +17,8 @@ export interface Timing {
   readonly maxBackOffMs: number
   /** The first wait for a word from an owner after the broker stored its callback. */
   readonly republishMs: number
+  /** How long an owner's handler may still be running after a callback was sent. */
+  readonly handlerLimitMs: number
   readonly attentionAfterFailures: number
   readonly overdueMs: Readonly<Record<Exclude<OpenStatus, "FAILED"> | "ACTION", number>>
 }

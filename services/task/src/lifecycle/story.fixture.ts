@@ -9,7 +9,7 @@ export const second = 1000
 export const minute = 60 * second
 export const audit = { actor: "operator", reason: "checked on the floor" }
 
-const rulesWith = ({ system = {}, owner = {} }) => ({
+const rulesWith = ({ system = {}, owner = {}, timing = {} }) => ({
   system: {
     canAsk: true,
     canRedirect: true,
@@ -25,6 +25,7 @@ const rulesWith = ({ system = {}, owner = {} }) => ({
     firstBackOffMs: second,
     maxBackOffMs: 30 * second,
     republishMs: minute,
+    handlerLimitMs: 5 * second,
     attentionAfterFailures: 5,
     overdueMs: {
       CREATED: 24 * 60 * minute,
@@ -37,6 +38,7 @@ const rulesWith = ({ system = {}, owner = {} }) => ({
       CANCEL_CALLBACK_PENDING: 5 * minute,
       ACTION: 5 * minute,
     },
+    ...timing,
   },
 })
 

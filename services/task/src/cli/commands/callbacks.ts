@@ -36,6 +36,9 @@ const step = Flag.ChoiceWithValue("step", [
   ["resume", "RESOLVE_STEP_RESUME"],
 ] as const).pipe(Flag.withDescription("Stop deliveries, confirm the booking, or take the stop back"))
 
+/** The first step waits out a handler, which takes longer than other calls are given. */
+const stopTimeoutMs = 180_000
+
 export const resolveCallback = Command.make(
   "resolve-callback",
   {
@@ -51,7 +54,10 @@ export const resolveCallback = Command.make(
       return yield* usage("--step confirm needs --event-id", '"nl-task show" gives the whole command.')
     }
     const request = ResolveCallbackRequest.fromPartial({ ...given, ...given.task })
-    const { task } = yield* actOnTask(given.client, (service) => service.resolveCallback(request))
+    const { task } = yield* actOnTask(
+      { ...given.client, timeoutMs: given.client.timeoutMs ?? stopTimeoutMs },
+      (service) => service.resolveCallback(request),
+    )
     if (!task?.callbackStopped) return
     yield* note(
       `Book the change in ${task.ownerService} by hand, then run:`,

@@ -68,3 +68,11 @@ test("a stop can be taken back", () => {
   expect(story.next("owner")).toEqual(["callback", 0])
   expect(story.attempt("Confirm", byHand("7:FINISH")).reason).toBe("ILLEGAL_TRANSITION")
 })
+
+test("a stop waits out a handler that may run for longer than its call", () => {
+  const story = delivered({ timing: { handlerLimitMs: 35_000 } })
+    .fail("callback")
+    .do("StopCallback")
+  expect(story.wait(34_999).attempt("Confirm", byHand("7:FINISH")).reason).toBe("ILLEGAL_TRANSITION")
+  expect(story.wait(1).do("Confirm", byHand("7:FINISH")).status).toBe("FINISHED")
+})

@@ -102,7 +102,8 @@ export const stop = (step: Step, audit: Audit) => {
   if (!isCallbackPending(task.status)) return noCallback(step)
   if (task.quietAt !== 0) return
   // A handler may still be running after its call timed out, or on a message that it has already checked.
-  step.set({ quietAt: step.now + (task.owner.attempt === 0 ? 0 : step.rules.owner.leaseMs) })
+  const { owner, timing } = step.rules
+  step.set({ quietAt: step.now + (task.owner.attempt === 0 ? 0 : Math.max(owner.leaseMs, timing.handlerLimitMs)) })
   step.record("CALLBACK_STOPPED", audited(audit))
 }
 
