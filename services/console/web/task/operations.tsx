@@ -142,7 +142,9 @@ const operationsOf = (t: Texts, task: Task): Operations => {
         }),
     },
     RELEASE_CARRIER: { isDangerous: true, run: (audit) => gateway.releaseCarrier({ taskId, ...audit }) },
-    ACKNOWLEDGE: { run: (audit) => gateway.acknowledgeAttention({ taskId, ...audit }) },
+    ACKNOWLEDGE: {
+      run: (audit) => gateway.acknowledgeAttention({ taskId, attentionReason: task.attentionReason, ...audit }),
+    },
   }
 }
 

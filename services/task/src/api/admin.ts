@@ -1,4 +1,4 @@
-import type { TaskAdminServiceService } from "@nl-task/contracts"
+import { AttentionReason, type TaskAdminServiceService } from "@nl-task/contracts"
 import { Clock, Effect, Schema } from "effect"
 import type { ApplyOptions } from "../engine/engine.ts"
 import { dismissJob } from "../engine/jobs.ts"
@@ -142,7 +142,12 @@ export const adminHandlers = (context: ApiContext): Pick<Handlers<typeof TaskAdm
 
     acknowledgeAttention: Effect.fnUntraced(function* (request, caller) {
       const { noticeId } = yield* valid.acknowledge(request)
-      if (noticeId === "0") return yield* actAndShow(request, caller, (audit) => ({ _tag: "Acknowledge", ...audit }))
+      const seen =
+        request.attentionReason === AttentionReason.UNSPECIFIED
+          ? undefined
+          : request.attentionReason.replace("ATTENTION_REASON_", "")
+      if (noticeId === "0")
+        return yield* actAndShow(request, caller, (audit) => ({ _tag: "Acknowledge", ...audit, seen }))
       if (namesTask(request)) return yield* notBoth("notice_id")
       yield* engine.submit(
         dismissJob(request.andOlder ? 0 : Number(noticeId), Number(noticeId), yield* auditOf(request, caller)),

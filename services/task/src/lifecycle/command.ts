@@ -73,7 +73,8 @@ interface Commands {
   AnswerAction: Audit & { readonly answer: Answer }
   ReleaseCarrier: Audit
   SetPriority: Audit & { readonly priority: number }
-  Acknowledge: Audit
+  /** `seen` is the only attention that may be cleared. */
+  Acknowledge: Audit & { readonly seen?: string | undefined }
   Restore: object
 
   // From the engine

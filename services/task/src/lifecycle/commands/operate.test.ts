@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { cancelling, delivered, failed, issued, issuing, minute, ready } from "../story.fixture.ts"
+import { cancelling, delivered, executing, failed, issued, issuing, minute, ready } from "../story.fixture.ts"
 
 test("a restored task counts as out, is asked about and is not sent by itself", () => {
   const story = ready().do("Admit", { blockedBy: [] }).do("Restore")
@@ -39,4 +39,10 @@ test("a contradiction outlasts the task, until it is acknowledged", () => {
   const story = delivered().feedback("CANCELLED").confirm()
   expect(story.attention).toBe("CONTRADICTION")
   expect(story.do("Acknowledge").attention).toBeUndefined()
+})
+
+test("a repeated acknowledgement does not clear what the first one brought to light", () => {
+  const story = executing().feedback("CANCELLED", { picked: true }).feedback("FINISHED")
+  expect(story.do("Acknowledge", { seen: "CONTRADICTION" }).attention).toBe("LOAD_LOST")
+  expect(story.ignores(() => story.do("Acknowledge", { seen: "CONTRADICTION" }))).toBe(true)
 })

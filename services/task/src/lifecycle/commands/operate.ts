@@ -1,4 +1,4 @@
-import type { Audit, Command } from "../command.ts"
+import type { Command } from "../command.ts"
 import { audited, type Step } from "../step.ts"
 import { idle, outcomeOf } from "../task.ts"
 
@@ -10,11 +10,11 @@ export const setPriority = (step: Step, command: Command<"SetPriority">) => {
   step.record("PRIORITY_SET", audited(command, `${task.spec.priority} → ${command.priority}`))
 }
 
-export const acknowledge = (step: Step, audit: Audit) => {
+export const acknowledge = (step: Step, command: Command<"Acknowledge">) => {
   const { alert, attention } = step.task
-  if (!attention) return
+  if (!attention || (command.seen ?? attention.reason) !== attention.reason) return
   step.set(alert ? { alert: null } : { acknowledged: attention.reason })
-  step.record("ACKNOWLEDGED", audited(audit))
+  step.record("ACKNOWLEDGED", audited(command))
 }
 
 /** Anything may have happened since the backup, so every task without an outcome counts as out. */

@@ -10,6 +10,10 @@ import {
   actionDecisionFromJSON,
   actionDecisionToJSON,
   actionDecisionToNumber,
+  AttentionReason,
+  attentionReasonFromJSON,
+  attentionReasonToJSON,
+  attentionReasonToNumber,
   Task,
   TaskEvent,
   TaskFilter,
@@ -425,6 +429,8 @@ export interface AcknowledgeAttentionRequest {
   noticeId: string;
   /** With notice_id: every older notice too. */
   andOlder: boolean;
+  /** Optional. The attention that was seen. If the task now has another, nothing changes. */
+  attentionReason: AttentionReason;
 }
 
 export interface AcknowledgeAttentionResponse {
@@ -3387,7 +3393,15 @@ export const SetPriorityResponse: MessageFns<SetPriorityResponse> = {
 };
 
 function createBaseAcknowledgeAttentionRequest(): AcknowledgeAttentionRequest {
-  return { taskId: "0", taskNo: "", actor: "", reason: "", noticeId: "0", andOlder: false };
+  return {
+    taskId: "0",
+    taskNo: "",
+    actor: "",
+    reason: "",
+    noticeId: "0",
+    andOlder: false,
+    attentionReason: AttentionReason.UNSPECIFIED,
+  };
 }
 
 export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest> = {
@@ -3409,6 +3423,9 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     }
     if (message.andOlder !== false) {
       writer.uint32(48).bool(message.andOlder);
+    }
+    if (message.attentionReason !== AttentionReason.UNSPECIFIED) {
+      writer.uint32(56).int32(attentionReasonToNumber(message.attentionReason));
     }
     return writer;
   },
@@ -3474,6 +3491,14 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
             message.andOlder = reader.bool();
             continue;
           }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.attentionReason = attentionReasonFromJSON(reader.int32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3510,6 +3535,11 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
         : isSet(object.and_older)
         ? globalThis.Boolean(object.and_older)
         : false,
+      attentionReason: isSet(object.attentionReason)
+        ? attentionReasonFromJSON(object.attentionReason)
+        : isSet(object.attention_reason)
+        ? attentionReasonFromJSON(object.attention_reason)
+        : AttentionReason.UNSPECIFIED,
     };
   },
 
@@ -3533,6 +3563,9 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     if (message.andOlder !== false) {
       obj.andOlder = message.andOlder;
     }
+    if (message.attentionReason !== AttentionReason.UNSPECIFIED) {
+      obj.attentionReason = attentionReasonToJSON(message.attentionReason);
+    }
     return obj;
   },
 
@@ -3547,6 +3580,7 @@ export const AcknowledgeAttentionRequest: MessageFns<AcknowledgeAttentionRequest
     message.reason = object.reason ?? "";
     message.noticeId = object.noticeId ?? "0";
     message.andOlder = object.andOlder ?? false;
+    message.attentionReason = object.attentionReason ?? AttentionReason.UNSPECIFIED;
     return message;
   },
 };
@@ -4759,7 +4793,8 @@ export const TaskAdminServiceService = {
   },
   /**
    * Clears a task's attention until something else happens to it, or dismisses a notice.
-   * Repeated: succeeds and changes nothing.
+   * Repeated: succeeds and changes nothing, unless a further reason has come to light. Set attention_reason so that
+   * a repeat cannot clear that one unseen.
    */
   acknowledgeAttention: {
     path: "/nl.task.v1.TaskAdminService/AcknowledgeAttention" as const,
@@ -4852,7 +4887,8 @@ export interface TaskAdminServiceServer extends UntypedServiceImplementation {
   setPriority: handleUnaryCall<SetPriorityRequest, SetPriorityResponse>;
   /**
    * Clears a task's attention until something else happens to it, or dismisses a notice.
-   * Repeated: succeeds and changes nothing.
+   * Repeated: succeeds and changes nothing, unless a further reason has come to light. Set attention_reason so that
+   * a repeat cannot clear that one unseen.
    */
   acknowledgeAttention: handleUnaryCall<AcknowledgeAttentionRequest, AcknowledgeAttentionResponse>;
   /**
