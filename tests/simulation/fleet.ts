@@ -78,6 +78,7 @@ export class Fleet implements Peer {
         if (order.picked) return { outcome: "refused" }
         this.#end(order, "CANCELLED")
       } else if (this.#world.chance(0.2)) return { outcome: "refused" }
+      else if (order.state === "FAILED") this.#stop(order, false)
       // Accepted, also for an order that has finished, or that will deliver all the same.
       else if (this.#world.chance(0.8)) order.isWithdrawn = true
       return { outcome: "accepted" }
