@@ -14,7 +14,7 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/* \
   && useradd --uid 10001 --user-group --create-home --home-dir /var/lib/nl-task nl-task
 COPY --from=addon /opt/nl-task/node_modules /opt/nl-task/node_modules
-COPY --from=build /src/dist/nl-task /opt/nl-task/nl-task
+COPY --from=build /src/dist/nl-task /src/dist/LICENSE /src/dist/THIRD-PARTY-NOTICES.txt /opt/nl-task/
 
 USER 10001:10001
 # Holds nl-task.yaml, and the SQLite file if there is one.

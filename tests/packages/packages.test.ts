@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "bun:test"
-import { cpSync, existsSync, linkSync, readFileSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { cpSync, existsSync, linkSync, readFileSync, realpathSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import { repositoryRoot as root, superviseUntilLine } from "@nl-task/servers"
 import { sql } from "kysely"
 import { version } from "../../package.json"
@@ -78,6 +78,14 @@ for (const { name, needs, obtain } of forms) {
 
     test("runs the demo, whatever .env and bunfig.toml are in the working folder", async () => {
       expect(await succeed([nlTask, "demo"], { cwd: await strayFolder() })).toContain("The books are right")
+    })
+
+    test("comes with the licences of what the service and the console bundle", () => {
+      const notices = readFileSync(join(dirname(realpathSync(nlTask)), "THIRD-PARTY-NOTICES.txt"), "utf8")
+      for (const bundled of ["effect", "@grpc/grpc-js", "react", "@fontsource-variable/inter"]) {
+        expect(notices).toContain(`=\n${bundled} `)
+        expect(notices).toContain(readFileSync(join(root, "node_modules", bundled, "LICENSE"), "utf8").trim())
+      }
     })
 
     test("serves the console, and stops cleanly", async () => {
