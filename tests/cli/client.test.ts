@@ -195,11 +195,52 @@ describe.concurrent("acting", () => {
     expect([code, stderr]).toEqual([6, expect.stringContaining("the vehicle may still deliver")])
   })
 
+  test("a retry gives up only the order that it names, and starts where the load is", async () => {
+    const task = await site.reaches(await site.create(), "ISSUED")
+    site.fleet.orders.set(task.id, { state: "FAILED" })
+    await site.feedback(task, "FAILED")
+    const retry = (order: string) =>
+      cli("retry", task.taskNo, "--order-is-dead", "--order", order, "--from", "AISLE_4", "-r", "Checked")
+    expect(await retry("other")).toMatchObject({ code: 2, stderr: expect.stringContaining(`its order is ${task.id}`) })
+    expect((await retry(task.id)).code).toBe(0)
+    expect(await site.reaches(task, "ISSUED")).toMatchObject({ orderName: `${task.id}-2`, startPointCode: "AISLE_4" })
+  })
+
+  test("a waiting vehicle is redirected", async () => {
+    await using own = await startFakeSite()
+    own.owner.enter.always(new Error("down"))
+    const task = await own.reaches(await own.create(), "ISSUED")
+    const ask = () =>
+      own.call("ReportAction", { taskId: task.id, externalEventId: unique("a"), type: "ACTION_TYPE_APPLY_ENTER" })
+    expect((await ask()).decision).toBe("ACTION_DECISION_WAIT")
+    await json("answer", task.taskNo, "--redirect", "B07", "-r", "Slot blocked", "--address", own.grpc)
+    expect(await ask()).toMatchObject({ decision: "ACTION_DECISION_REDIRECT", pointCode: "B07" })
+  })
+
+  test("a notice is dismissed alone, or with the older ones", async () => {
+    await using own = await startFakeSite({
+      "external-systems": { HIK: { driver: "hikrobot", url: site.fleet.url } },
+    })
+    for (const body of "abcd") await fetch(`${own.url}/webhooks/HIK`, { method: "POST", body })
+    const notices = async () => (await own.call("GetOverview")).notices
+    const [, c, b] = await notices()
+    const leftAfter = async (...flags: Array<string>) => {
+      await json("acknowledge", ...flags, "-r", "Seen", "--address", own.grpc)
+      return (await notices()).map(({ raw }) => raw)
+    }
+    expect(await leftAfter("--notice", b.id)).toEqual(["d", "c", "a"])
+    expect(await leftAfter("--notice", c.id, "--and-older")).toEqual(["d"])
+  })
+
   test.each([
     [1, ["retry", "HELD", "--reason", "x"], "only a FAILED task can be retried [ILLEGAL_TRANSITION]"],
     [2, ["cancel", "--reason", "x"], "Give either a task or a filter"],
     [2, ["cancel", "--owner", "", "--status", "open", "--reason", "x"], "not an empty one"],
     [2, ["cancel", "--owner", "NOBODY", "--owner", "LMS", "--dry-run"], "--owner"],
+    [2, ["acknowledge", "--and-older", "--system", "ACS", "--reason", "x"], "--and-older goes with --notice"],
+    [2, ["acknowledge", "HELD", "--notice", "1", "--reason", "x"], "--notice goes with no task"],
+    [2, ["answer", "HELD", "--allow", "--redirect", "B", "--reason", "x"], "either --allow or --redirect"],
+    [2, ["retry", "--system", "ACS", "--from", "A", "--reason", "x"], "--from and --order are for one task"],
     [2, ["force-finish", "HELD"], "--reason"],
     [2, ["show", "P001"], "a task number such as"],
     [2, ["list", "--created-after", "2026-02-30"], "a time such as"],

@@ -132,6 +132,7 @@ export const acknowledge = Command.make(
   "acknowledge",
   { task: optionalTask, noticeId, andOlder, ...shared },
   Effect.fnUntraced(function* (given) {
+    if (given.andOlder && !given.noticeId) return yield* usage("--and-older goes with --notice ID")
     if (!given.noticeId && !isSingle(given)) return yield* actOnMany("BULK_ACTION_ACKNOWLEDGE", given)
     if (given.noticeId && (given.task || given.dryRun || selectsAny(given.filter))) {
       return yield* usage("--notice goes with no task, no filter and no --dry-run")
