@@ -28,6 +28,7 @@ export const init = Command.make(
     yield* report([
       plain(`Wrote ${config}, with new tokens.`),
       'Next: put in your owners and external systems, run "nl-task check", then "nl-task serve".',
+      'Commands such as "nl-task list" take the address and a token from it when --config or NL_TASK_CONFIG names it.',
     ])
   }),
 ).pipe(
