@@ -53,7 +53,7 @@ export const startSite = async (scope: TestScope, address: object) => {
   }
 }
 
-export type Site = Awaited<ReturnType<typeof startSite>>
+type Site = Awaited<ReturnType<typeof startSite>>
 
 /** A look into an owner's database, on PostgreSQL or SQLite. */
 export const openBooks = async (scope: TestScope, url: string) => {
@@ -75,7 +75,7 @@ export const openBooks = async (scope: TestScope, url: string) => {
   }
 }
 
-export type Books = Awaited<ReturnType<typeof openBooks>>
+type Books = Awaited<ReturnType<typeof openBooks>>
 
 /** What a suite works on. It is filled in `beforeAll`. */
 export interface Example {

@@ -75,5 +75,3 @@ export const startFakeFleet = () =>
       start: () => void (server = serve()),
     }
   })
-
-export type FakeFleet = Awaited<ReturnType<typeof startFakeFleet>>

@@ -67,5 +67,3 @@ export const startFakeOwner = () =>
       start,
     }
   })
-
-export type FakeOwner = Awaited<ReturnType<typeof startFakeOwner>>

@@ -76,8 +76,6 @@ const launch = async (scope: TestScope, settings: Settings, { store, token, ...o
 export const startNlTask = (settings: Settings, options: NlTaskOptions = {}) =>
   closable((scope) => launch(scope, settings, options))
 
-export type NlTask = Awaited<ReturnType<typeof startNlTask>>
-
 /** nl-task with a fake owner "LMS" and a fake fleet "ACS". Keys under those two names are laid over their addresses. */
 export const startFakeSite = (settings: Record<string, Settings | string> = {}, options: NlTaskOptions = {}) =>
   closable(async (scope) => {

@@ -43,7 +43,6 @@ const needing =
     describeWith(needs, name, body)
 
 export const describePostgres = needing("postgres")
-export const describeRedis = needing("redis")
 export const describePulsar = needing("pulsar")
 /** The `mq` channel: Pulsar and Redis. */
 export const describeMq = needing("pulsar", "redis")

@@ -56,5 +56,3 @@ export const startOwner = Effect.fnUntraced(function* (name: "LMS" | "WMS", flag
       ),
   }
 })
-
-export type Owner = Effect.Success<ReturnType<typeof startOwner>>

@@ -9,7 +9,7 @@ type Row = ReadonlyArray<string>
 
 export const printHeading = (text: string) => Console.log(`\n${styleText("bold", text)}`)
 
-export const printTable = (rows: ReadonlyArray<Row>) => {
+const printTable = (rows: ReadonlyArray<Row>) => {
   const widthOf = (column: number) => Math.max(...rows.map((row) => Bun.stringWidth(row[column] ?? "")))
   const pad = (cell: string, column: number) => cell + " ".repeat(widthOf(column) - Bun.stringWidth(cell))
   return Console.log(rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n"))

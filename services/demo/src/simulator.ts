@@ -20,7 +20,6 @@ const Order = Schema.Struct({
   putDownAt: Text,
   dispatches: Schema.Number,
 })
-export type Order = typeof Order.Type
 
 /** What physically happened. */
 const Ledger = Schema.Struct({

@@ -2,7 +2,7 @@ import { hash } from "node:crypto"
 import { Schema } from "effect"
 import { type Move, phases } from "./order.ts"
 
-export const callKinds = ["dispatch", "ask", "cancel", "redirect", "release"] as const
+const callKinds = ["dispatch", "ask", "cancel", "redirect", "release"] as const
 export type CallKind = (typeof callKinds)[number]
 
 const callFaults = ["busy", "rejected", "lost-request", "lost-reply", "slow-request", "slow-reply"] as const

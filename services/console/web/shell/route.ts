@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react"
 
 /** The fields of the task list's address, named as in TaskFilter. */
-export const criteria = [
+const criteria = [
   "search",
   "statuses",
   "attention",

@@ -16,7 +16,7 @@ const text = (length: number, { isRequired }: { readonly isRequired: boolean }) 
 
 export const Code = text(limits.codeLength, { isRequired: true })
 export const OptionalCode = text(limits.codeLength, { isRequired: false })
-export const Text = text(limits.textLength, { isRequired: true })
+const Text = text(limits.textLength, { isRequired: true })
 export const OptionalText = text(limits.textLength, { isRequired: false })
 
 /** "0" stands for none. */

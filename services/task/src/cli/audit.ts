@@ -4,7 +4,7 @@ import { Flag } from "effect/cli"
 import { text } from "./flags.ts"
 
 // A container's user may have no name.
-export const osUser = (): string =>
+const osUser = (): string =>
   Result.getOrElse(
     Result.try(() => userInfo().username),
     () => `uid ${process.getuid?.()}`,

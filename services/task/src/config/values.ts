@@ -61,7 +61,7 @@ export const ServerTls = Schema.Struct({ cert: Pem, key: Pem, "client-ca": Schem
   ),
 )
 
-export const ClientTls = Schema.Struct({
+const ClientTls = Schema.Struct({
   ca: Schema.optionalKey(Pem),
   cert: Schema.optionalKey(Pem),
   key: Schema.optionalKey(Pem),

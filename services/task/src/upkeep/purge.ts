@@ -11,7 +11,7 @@ const minutesAtOnce = 1000
 /** The overview's chart needs these, however soon tasks are purged. */
 const chartMs = 3_600_000
 
-export interface PurgeCount {
+interface PurgeCount {
   purged: number
   /** Closed for long enough, but still needed. */
   kept: number
