@@ -15,10 +15,10 @@ import {
   eventually,
   found,
   freePort,
+  makeCertificates,
   sharedPulsar,
   testScope,
 } from "../support/index.ts"
-import { makeCertificates } from "./certificates.ts"
 import { failing, makeOwner } from "./owner.ts"
 import { describeChannels, directChannels, directSender, messageFor, startSite } from "./site.ts"
 

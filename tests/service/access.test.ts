@@ -1,14 +1,16 @@
 import { beforeAll, describe, expect, test } from "bun:test"
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { TaskAdminServiceService, TransportTaskServiceService } from "@nl-task/contracts"
 import {
   createRequest,
   describeWith,
   type FakeSite,
+  makeCertificates,
   startFakeSite,
   suiteScope,
   temporaryFolder,
 } from "../support/index.ts"
-import { makeCertificates } from "./certificates.ts"
 import { audit, failure } from "./stores.ts"
 
 const secret = (name: string) => `${name}-0123456789abcdef`
@@ -188,15 +190,18 @@ test("without tokens, a page of another origin or host name cannot drive the ser
 describeWith(["openssl"], "TLS", () => {
   test.each(["TLS", "mTLS"])("%s guards gRPC and HTTP", async (mode) => {
     await using folder = await temporaryFolder()
-    const [{ ca, cert, key, file }, stranger] = [
-      await makeCertificates(folder.path),
-      await makeCertificates(folder.path, "stranger"),
+    const [{ ca, server, client: ours }, stranger] = [
+      await makeCertificates("DNS:localhost,IP:127.0.0.1"),
+      await makeCertificates(),
     ]
-    const fromFile = (name: string) => `\${file:${file(name)}}`
+    const fromFile = (name: string, pem: string) => {
+      writeFileSync(join(folder.path, name), pem)
+      return `\${file:${join(folder.path, name)}}`
+    }
     const tls = {
-      cert: fromFile("cert"),
-      key: fromFile("key"),
-      ...(mode === "mTLS" && { "client-ca": fromFile("ca") }),
+      cert: fromFile("cert", server.cert),
+      key: fromFile("key", server.key),
+      ...(mode === "mTLS" && { "client-ca": fromFile("ca", ca) }),
     }
     await using site = await startFakeSite({ grpc: { tls }, http: { tls } })
 
@@ -207,12 +212,12 @@ describeWith(["openssl"], "TLS", () => {
       )
       return (await Promise.allSettled([grpc, http])).map(({ status }) => status === "fulfilled")
     }
-    expect(await works({ ca, cert, key })).toEqual([true, true])
+    expect(await works({ ca, ...ours })).toEqual([true, true])
     expect(await works({ ca })).toEqual([mode === "TLS", mode === "TLS"])
-    expect(await works({ ca, cert: stranger.cert, key: stranger.key })).toEqual([mode === "TLS", mode === "TLS"])
-    expect(await works({ ca: stranger.ca, cert, key })).toEqual([false, false])
-    expect(await works({ ca, cert, key, serverName: "localhost" })).toEqual([true, true])
-    expect(await works({ ca, cert, key, serverName: "another.example" })).toEqual([false, false])
+    expect(await works({ ca, ...stranger.client })).toEqual([mode === "TLS", mode === "TLS"])
+    expect(await works({ ca: stranger.ca, ...ours })).toEqual([false, false])
+    expect(await works({ ca, ...ours, serverName: "localhost" })).toEqual([true, true])
+    expect(await works({ ca, ...ours, serverName: "another.example" })).toEqual([false, false])
     expect(await works(undefined)).toEqual([false, false])
   })
 })

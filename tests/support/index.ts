@@ -1,3 +1,4 @@
+export * from "./certificates.ts"
 export * from "./client.ts"
 export * from "./eventually.ts"
 export * from "./fake-fleet.ts"

@@ -1,8 +1,8 @@
 import { $ } from "bun"
-import { temporaryFolder } from "../support/index.ts"
+import { temporaryFolder } from "./servers.ts"
 
-/** A new CA, with a server certificate for "localhost" and a client certificate, as PEM texts. */
-export const makeCertificates = async () => {
+/** A new CA, with a server certificate for `hosts` and a client certificate, as PEM texts. */
+export const makeCertificates = async (hosts = "DNS:localhost") => {
   await using folder = await temporaryFolder()
   const issue = async (name: string, ...more: Array<string>) => {
     const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", `${name}.key`]
@@ -13,7 +13,7 @@ export const makeCertificates = async () => {
   const signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
   return {
     ca: (await issue("ca")).cert,
-    server: await issue("server", ...signed, "-addext", "subjectAltName=DNS:localhost"),
+    server: await issue("server", ...signed, "-addext", `subjectAltName=${hosts}`),
     client: await issue("client", ...signed),
   }
 }
