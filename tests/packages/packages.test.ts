@@ -80,6 +80,11 @@ for (const { name, needs, obtain } of forms) {
       expect(await succeed([nlTask, "demo"], { cwd: await strayFolder() })).toContain("The books are right")
     })
 
+    test("tells the version of the release", async () => {
+      expect(await succeed([nlTask, "--version"])).toContain(version)
+      expect(await succeed([nlTask, "demo", "--version"])).toContain(version)
+    })
+
     test("comes with the licences of what the service and the console bundle", () => {
       const notices = readFileSync(join(dirname(realpathSync(nlTask)), "THIRD-PARTY-NOTICES.txt"), "utf8")
       for (const bundled of ["effect", "@grpc/grpc-js", "react", "@fontsource-variable/inter"]) {

@@ -6,6 +6,7 @@ import { openDatabase } from "@nl-task/sql"
 import { Cause, Effect, Exit, Logger, Ref, References } from "effect"
 import { Command } from "effect/cli"
 import type { Kysely } from "kysely"
+import { version } from "../package.json"
 import { makeApi, seed } from "./api.ts"
 import { type Business, refusal, type Work } from "./business.ts"
 import { type Flags, flagsOf, mqOf } from "./flags.ts"
@@ -73,7 +74,7 @@ export const runOwner = <Tables extends SharedTables>(business: Business<Tables>
       Effect.tapDefect(Effect.logError),
     ),
   ).pipe(
-    Command.run({ version: "0.1.0" }),
+    Command.run({ version }),
     Effect.provide([BunServices.layer, Logger.layer([Logger.consoleJson])]),
     Effect.provideService(References.TracerEnabled, false),
     BunRuntime.runMain({

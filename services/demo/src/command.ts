@@ -1,6 +1,7 @@
 import { BunRuntime, BunServices } from "@effect/platform-bun"
 import { Console, Effect, Logger, type Scope } from "effect"
 import { Command, Flag } from "effect/cli"
+import { version } from "../package.json"
 import { printHeading, printSite } from "./print.ts"
 import { callbackTypes, type SiteOptions, startSite } from "./site.ts"
 
@@ -31,7 +32,7 @@ export const runCommand = <const Flags extends Command.Command.Config>(
     ),
   ).pipe(
     Command.withDescription(description),
-    Command.run({ version: "0.1.0" }),
+    Command.run({ version }),
     Effect.provide([BunServices.layer, Logger.layer([Logger.consolePretty()])]),
     BunRuntime.runMain({ disableErrorReporting: true }),
   )

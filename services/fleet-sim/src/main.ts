@@ -1,6 +1,7 @@
 import { BunRuntime, BunServices } from "@effect/platform-bun"
 import { Effect, Logger, Option, Record } from "effect"
 import { Command, Flag } from "effect/cli"
+import { version } from "../package.json"
 import { Behaviour, defaultBehaviour } from "./behaviour.ts"
 import { makeSimulator } from "./simulator.ts"
 import { type SystemOptions, wires } from "./system.ts"
@@ -62,7 +63,7 @@ const command = Command.make(
   }, Effect.scoped),
 )
 
-Command.run(command, { version: "0.1.0" }).pipe(
+Command.run(command, { version }).pipe(
   Effect.provide([BunServices.layer, Logger.layer([Logger.consoleJson])]),
   BunRuntime.runMain,
 )
