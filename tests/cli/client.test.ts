@@ -188,6 +188,18 @@ describe.concurrent("acting", () => {
     )
   })
 
+  test("a dry run or a watch of one task is about it alone, though another has its number as a business id", async () => {
+    const task = await site.create({ held: true })
+    await site.create({ held: true, bizId: task.taskNo })
+    expect(await json("cancel", task.taskNo, "--dry-run")).toMatchObject([{ taskId: task.id, changed: true }])
+    const refused = await cli("retry", task.taskNo, "--dry-run", "--json")
+    expect([refused.code, refused.jsonLines()]).toMatchObject([1, [{ errorReason: "ILLEGAL_TRANSITION" }]])
+
+    await json("cancel", task.taskNo)
+    const watched = await json("watch", task.taskNo, "--cursor", "0", "--count", "2")
+    expect(watched.map(({ event }) => event.taskId)).toEqual([task.id, task.id])
+  })
+
   test("a cancel that the system has not confirmed exits with 6", async () => {
     const task = await site.reaches(await site.create(), "ISSUED")
     site.fleet.orders.delete(task.id)
@@ -245,6 +257,7 @@ describe.concurrent("acting", () => {
     [2, ["show", "P001"], "a task number such as"],
     [2, ["list", "--created-after", "2026-02-30"], "a time such as"],
     [2, ["create", "--owner", "LMS", "--from", "A", "--to", "B"], "needs --biz-type, --biz-id, --handler, --system"],
+    [3, ["cancel", "T202001010001", "--dry-run"], "TASK_NOT_FOUND"],
     [3, ["show", "T202001010001"], "list --search"],
   ])("exit code %d for %j, with nothing on stdout", async (expected, args, words) => {
     const { id } = await site.create({ held: true })

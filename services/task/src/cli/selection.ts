@@ -20,6 +20,10 @@ export const optionalTask = Argument.map(Argument.optional(taskArgument), Option
 
 export const searchFor = (task: TaskName) => ({ search: "taskId" in task ? task.taskId : task.taskNo })
 
+/** A search also finds tasks whose business id or carrier is that number. With no name, every task passes. */
+export const isNamed = (name: TaskName | undefined, id: string, taskNo: string): boolean =>
+  name === undefined || [id, taskNo].includes(searchFor(name).search)
+
 const statusesNamed = (word: string) => {
   const name = word.trim().toUpperCase().replaceAll("-", "_").replace("TASK_STATUS_", "")
   return name === "OPEN" ? openStatuses : statuses.filter((status) => status === name)

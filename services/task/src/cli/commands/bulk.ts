@@ -3,19 +3,20 @@ import {
   ActOnTasksRequest,
   type BulkAction,
   CancelTaskRequest,
+  GetTaskRequest,
   RetryTaskRequest,
   TaskResult,
 } from "@nl-task/contracts"
 import { Effect, Stream } from "effect"
 import { Command, Flag } from "effect/cli"
 import { actor, reason } from "../audit.ts"
-import { clientFlags, withService } from "../connection.ts"
+import { clientFlags, type Service, withService } from "../connection.ts"
 import { described } from "../describe.ts"
 import { CliFailure, usage } from "../failure.ts"
 import { maybe, text, toggle } from "../flags.ts"
 import { jsonLine, note, progress, report } from "../output.ts"
 import { pages } from "../pages.ts"
-import { filterFlags, filterOf, optionalTask, searchFor, selectsAny } from "../selection.ts"
+import { filterFlags, filterOf, isNamed, optionalTask, searchFor, selectsAny, type TaskName } from "../selection.ts"
 import { actOnTask } from "../task-action.ts"
 import { counted, makeTable, statusText } from "../text.ts"
 
@@ -34,13 +35,19 @@ const isSingle = ({ task, filter, dryRun }: Given) => task !== undefined && !sel
 const needReason = (given: Given) =>
   given.reason || given.dryRun ? Effect.void : Effect.fail(usage("Give a --reason; it goes into the history"))
 
+/** For the dry run of one task: it must exist, and is judged in whatever state it is. */
+const filterFor = (service: Service, name: TaskName) =>
+  Effect.map(service.getTask(GetTaskRequest.fromPartial(name)), ({ task }) => ({
+    ...searchFor(name),
+    statuses: task ? [task.status] : [],
+  }))
+
 const actOnMany = Effect.fnUntraced(function* (action: BulkAction, given: Given & { readonly orderIsDead?: boolean }) {
   const { task, dryRun, client } = given
   if (Boolean(task) === selectsAny(given.filter)) {
     return yield* usage("Give either a task or a filter", "To mean every open task, use --status open.")
   }
   yield* needReason(given)
-  const filter = filterOf({ ...given.filter, ...(task && searchFor(task)) })
   const changed = dryRun ? "would change" : "changed"
   const rows = makeTable(["TASK", dryRun ? "WOULD BE" : "STATUS", "RESULT"])
   const rowOf = (result: TaskResult) => [
@@ -51,17 +58,24 @@ const actOnMany = Effect.fnUntraced(function* (action: BulkAction, given: Given 
   const tally = { all: 0, changed: 0, refused: 0 }
   const summary = () => `${counted(tally.all, "task")}: ${tally.changed} ${changed}, ${tally.refused} refused`
 
-  yield* withService(client, (service) =>
-    Stream.runForEach(
-      pages((pageToken) => service.actOnTasks(ActOnTasksRequest.fromPartial({ ...given, action, filter, pageToken }))),
-      Effect.fnUntraced(function* ({ results, nextPageToken }) {
-        tally.all += results.length
-        tally.changed += results.filter((result) => result.changed).length
-        tally.refused += results.filter((result) => result.errorReason).length
-        yield* report(client.json ? results.map((one) => jsonLine(TaskResult.toJSON(one))) : rows(results.map(rowOf)))
-        if (nextPageToken) yield* progress(`${summary()} so far`)
-      }),
-    ),
+  yield* withService(
+    client,
+    Effect.fnUntraced(function* (service) {
+      const filter = task ? yield* filterFor(service, task) : filterOf(given.filter)
+      yield* Stream.runForEach(
+        pages((pageToken) =>
+          service.actOnTasks(ActOnTasksRequest.fromPartial({ ...given, action, filter, pageToken })),
+        ),
+        Effect.fnUntraced(function* (page) {
+          const results = page.results.filter(({ taskId, taskNo }) => isNamed(task, taskId, taskNo))
+          tally.all += results.length
+          tally.changed += results.filter((result) => result.changed).length
+          tally.refused += results.filter((result) => result.errorReason).length
+          yield* report(client.json ? results.map((one) => jsonLine(TaskResult.toJSON(one))) : rows(results.map(rowOf)))
+          if (page.nextPageToken) yield* progress(`${summary()} so far`)
+        }),
+      )
+    }),
   )
   if (tally.refused > 0) return yield* new CliFailure({ kind: "failed", message: summary() })
   yield* note(summary())

@@ -6,7 +6,7 @@ import { clientFlags, withService } from "../connection.ts"
 import { described } from "../describe.ts"
 import { count, maybe, text } from "../flags.ts"
 import { jsonLine, note, print } from "../output.ts"
-import { filterFlags, filterOf, optionalTask, searchFor } from "../selection.ts"
+import { filterFlags, filterOf, isNamed, optionalTask, searchFor } from "../selection.ts"
 import { eventHeader, eventRow } from "../task-view.ts"
 import { makeTable } from "../text.ts"
 
@@ -38,7 +38,7 @@ export const watch = Command.make(
       const show = Effect.fnUntraced(function* (message: WatchTasksResponse) {
         if (link !== "up") yield* note(link === "new" ? "Watching. Ctrl-C ends it." : "Connected again.")
         link = "up"
-        if (message.event) {
+        if (message.event && isNamed(task, message.event.taskId, message.task?.taskNo ?? "")) {
           const row = [message.task?.taskNo ?? "", ...eventRow(message.event)]
           yield* print(client.json ? [jsonLine(WatchTasksResponse.toJSON(message))] : rows([row]))
           shown++
