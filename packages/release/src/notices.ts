@@ -23,7 +23,9 @@ const noticeOf = (folder: string) => {
 
 /** The licence of every package that these builds read. They must have been made with `metafile`. */
 export const noticesOf = (...builds: ReadonlyArray<Bun.BuildOutput>): string => {
-  const folders = new Set(builds.flatMap(({ metafile }) => Object.keys(metafile!.inputs)).flatMap(packageFolderOf))
+  const folders = new Set(
+    builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})).flatMap(packageFolderOf),
+  )
   const notices = new Set([...folders].map(noticeOf).sort())
   return `${[preface, ...notices].join(`\n\n${"=".repeat(80)}\n`)}\n`
 }
