@@ -31,10 +31,11 @@ test("the task service imports no owner, no simulator and nothing of theirs", ()
   expect(offences("services/task/src", (path) => theirs.test(path))).toEqual([])
 })
 
-test("packages import no service", () => {
-  expect(
-    offences("packages/*/src", (path) => /^services\/|^@nl-task\/(task|lms|wms|fleet-sim|demo|console)\b/.test(path)),
-  ).toEqual([])
+test("packages import no service, but for the build, which bundles them and which nothing imports", () => {
+  const isService = (path: string) => /^services\/|^@nl-task\/(task|lms|wms|fleet-sim|demo|console)\b/.test(path)
+  const isBuild = (text: string) => /^(packages|@nl-task)\/release\b/.test(text)
+  const found = [...offences("packages/*/src", isService), ...offences("{packages,services}/*/src", isBuild)]
+  expect(found.filter((offence) => !isBuild(offence))).toEqual([])
 })
 
 test("the lifecycle is pure", () => {
