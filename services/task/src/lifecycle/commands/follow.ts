@@ -46,8 +46,10 @@ export const followOrder = (
   const outcome = outcomeOf(step.task)
   if (outcome) {
     followAfterOutcome(step, outcome, state, details)
-    // A failed order may be resumed, unless it was withdrawn.
-    if (state === "FAILED" && source === "asked" && step.task.cancel?.phase === "accepted") step.set({ out: false })
+    // A failed order may be resumed. It has ended only if the operator forced it as failed, and it was then withdrawn.
+    const { progress, cancel } = step.task
+    if (state === "FAILED" && source === "asked" && progress === "FAILED" && cancel?.phase === "accepted")
+      step.set({ out: false })
     return
   }
   const reported = outcomeOfState[state]

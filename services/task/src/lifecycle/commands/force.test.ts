@@ -23,10 +23,12 @@ test("the carrier and the claims are held until the order has ended", () => {
   expect([claimsOf(story.task), story.next("system")]).toEqual([[], undefined])
 })
 
-test("a failed order has ended only if it was withdrawn, and the system says so when asked", () => {
+test("a failed order has ended only if it was forced as failed, was withdrawn, and the system says so when asked", () => {
   const failed = { state: "FAILED" }
-  expect(forced().answer("cancel", { outcome: "refused" }).answer("ask", failed).task.holdsCarrier).toBe(true)
-  const story = forced().answer("cancel", accepted).feedback("FAILED")
+  const forcedAsFailed = () => executing().feedback("FAILED").force("CANCEL").confirm()
+  expect(forcedAsFailed().answer("cancel", { outcome: "refused" }).answer("ask", failed).task.holdsCarrier).toBe(true)
+  expect(forced().answer("cancel", accepted).answer("ask", failed).task.holdsCarrier).toBe(true)
+  const story = forcedAsFailed().answer("cancel", accepted).feedback("FAILED")
   expect(story.task.holdsCarrier).toBe(true)
   expect(story.answer("ask", failed).task.holdsCarrier).toBe(false)
 })
