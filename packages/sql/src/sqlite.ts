@@ -6,11 +6,11 @@ import { SqliteDialect } from "kysely"
 // Prepared statements are cached by their text. The default of 20 is fewer than a service has.
 Database.MAX_QUERY_CACHE_SIZE = 200
 
-export const openSqlite = (path: string): Database => {
+export const openSqlite = (path: string, { patient }: { readonly patient: boolean }): Database => {
   if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true })
   const sqlite = new Database(path, { create: true })
   // Another process may hold the write lock for a moment: a backup, or a second server.
-  sqlite.run("pragma busy_timeout = 2000")
+  sqlite.run(`pragma busy_timeout = ${patient ? 600_000 : 2000}`)
   sqlite.run("pragma journal_mode = wal")
   // In WAL mode anything less can lose acknowledged commits when the power fails. macOS needs fullfsync for it.
   sqlite.run("pragma synchronous = full")
