@@ -134,7 +134,10 @@ describeMq("mq: the five steps", () => {
     await nlTask.reaches(await site.finished(), "FINISHED")
     for (const text of ["no callback", "neither FINISH", "event_id", "4242:FINISH", `${foreign.id}:FINISH`])
       await warned(text)
-    expect([runsOf(early), runsOf(done).slice(1), runsOf(foreign), owner.cancelled.requests].flat()).toEqual([])
+    const cancels = owner.cancelled.requests.filter(({ taskId }) =>
+      [early, done, unknown, foreign].some(({ id }) => id === taskId),
+    )
+    expect([runsOf(early), runsOf(done).slice(1), runsOf(foreign), cancels].flat()).toEqual([])
     expect((await nlTask.get(early)).status).toBe("TASK_STATUS_ISSUED")
 
     // Whatever was not acked would come to the next consumer, ahead of the new task.

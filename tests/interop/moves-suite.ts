@@ -54,7 +54,11 @@ export const movesSuite = (example: Example, command: string, env: Env = {}) =>
       const stop = new AbortController()
       using _ = { [Symbol.dispose]: () => stop.abort() }
       const watch = async () => {
-        const response = await example.site.post("WatchTasks", { filter: { bizId: "none" } }, { signal: stop.signal })
+        const response = await example.site.post(
+          "WatchTasks",
+          { filter: { bizId: "none" } },
+          { signal: stop.signal, token: tokens.operator },
+        )
         const { value } = await response.body.getReader().read()
         const { error } = JSON.parse(Buffer.from(value).toString())
         if (error) throw new Error(error.message)
