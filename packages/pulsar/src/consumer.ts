@@ -104,13 +104,28 @@ export const openConsumer = Effect.fnUntraced(function* (
 })
 
 /**
- * Subscribes and leaves at once. With no receiver queue it asks for no message, so a live consumer loses none to it.
- * The client allows that on single partitions only.
+ * Subscribes and leaves at once, with no receiver queue, which the client allows on single partitions only.
+ *
+ * It never joins live consumers: their keys would move to it for a moment, and a message that was nacked just then
+ * would not be delivered again until the next one is published. An exclusive try is turned away while there are any.
  */
-export const ensureSubscription = (client: Client, { topic, subscription }: Subscription) =>
-  Effect.flatMap(
+export const ensureSubscription = (client: Client, { topic, subscription }: Subscription) => {
+  const visit = (partition: string) => {
+    const config = { topic: partition, subscription, receiverQueueSize: 0 }
+    return Effect.scoped(
+      hold(() =>
+        client.subscribe({ ...config, subscriptionType: "Exclusive", subscriptionInitialPosition: "Earliest" }),
+      ),
+    ).pipe(
+      Effect.andThen(Effect.scoped(hold(() => subscribe(client, config)))),
+      Effect.catchIf(
+        ({ message }) => message.includes("ConsumerBusy"),
+        () => Effect.void,
+      ),
+    )
+  }
+  return Effect.flatMap(
     attempt(() => client.getPartitionsForTopic(topic)),
-    Effect.forEach((partition: string) =>
-      Effect.scoped(hold(() => subscribe(client, { topic: partition, subscription, receiverQueueSize: 0 }))),
-    ),
+    Effect.forEach(visit),
   ).pipe(Effect.asVoid)
+}
