@@ -90,5 +90,10 @@ export const fromGrpcStatus = (error: ServiceError): RpcError => {
   const [bytes] = error.metadata?.get(detailsKey) ?? []
   const details = Buffer.isBuffer(bytes) ? Result.getOrUndefined(Result.try(() => readDetails(bytes))) : undefined
   const code = (status[error.code] ?? "UNKNOWN") as Code
-  return new RpcError({ code, reason: undefined, message: error.details || code, ...details })
+  return new RpcError({
+    code,
+    reason: undefined,
+    message: error.details?.replace(/\.? Resolution note: *$/, "") || code,
+    ...details,
+  })
 }

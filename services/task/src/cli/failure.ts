@@ -46,7 +46,7 @@ export const failureOfCall = (address: string, { code, reason, message }: RpcErr
   if (reason) return new CliFailure({ kind, message: `${message} [${reason}]`, advice: adviceOfReason[reason] })
   return new CliFailure({
     kind,
-    message: `No answer from nl-task at ${address}: ${message.replace(/\.? Resolution note: *$/, "")}`,
+    message: `No answer from nl-task at ${address}: ${message}`,
     advice:
       "Check that it runs, that this is its gRPC address (--address, NL_TASK_ADDRESS or --config), and that the " +
       "--tls flags fit it. A change may or may not have been made; the command is safe to repeat.",

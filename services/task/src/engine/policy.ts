@@ -14,7 +14,7 @@ export interface Policy {
 }
 
 /** A lease outlasts its call by the time that the commits before and after it may take. */
-export const leaseMarginMs = 3000
+const leaseMarginMs = 3000
 
 /**
  * For a peer that this replica does not know: one that was removed, or added by a rolling restart that has not come

@@ -12,7 +12,7 @@ const remembered = 100
 const keyOf = ({ type, externalEventId, orderName }: Report) =>
   `${type}:${orderName.includes("-") ? orderName : ""}:${externalEventId}`
 
-export const isDuplicate = (task: Task, report: Report): boolean => task.seen.includes(keyOf(report))
+const isDuplicate = (task: Task, report: Report): boolean => task.seen.includes(keyOf(report))
 
 export const isAboutOldOrder = (task: Task, { orderName }: Report): boolean =>
   orderName === "" ? task.orderNo > 1 && task.sends === 0 : orderName !== orderNameOf(task)
