@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "bun:test"
 import { startSimulator } from "@nl-task/fleet-sim"
-import { eventually, found, startFakeOwner, startNlTask, suiteScope } from "../support/index.ts"
+import { eventually, found, freePort, startFakeOwner, startNlTask, suiteScope } from "../support/index.ts"
 
 /**
  * Gives a function that declares a story. The stories of a file share one nl-task, and each has a simulated system
@@ -14,8 +14,10 @@ export const floor = () => {
   beforeAll(async () => {
     const each = (describe) =>
       Object.fromEntries(Object.entries(plans).map(([name, plan]) => [name, describe(plan, name)]))
+    // Not port 0: while a system is down, an outgoing connection could take its port.
+    for (const name of Object.keys(plans)) plans[name] = { ...plans[name], listen: `127.0.0.1:${await freePort()}` }
     sim = await startSimulator({
-      systems: each(({ driver, behaviour }) => ({ format: driver, stepMs: 0, ...behaviour })),
+      systems: each(({ driver, behaviour, listen }) => ({ format: driver, listen, stepMs: 0, ...behaviour })),
     })
     await scope.use({ [Symbol.asyncDispose]: sim.stop })
     owner = await scope.use(startFakeOwner())
