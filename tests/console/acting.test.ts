@@ -98,7 +98,8 @@ describeChromium("acting in the console", () => {
     await ui.act("Retry callback")
     expect(await eventsOf(task, "CALLBACK_RETRIED")).toHaveLength(2)
     expect(await ui.button("Confirm booking").count()).toBe(0)
-    const stopping = site.call("ResolveCallback", {
+    // Another operator's stop, which fails if it is still waiting when the console takes it back.
+    const stopping = site.post("ResolveCallback", {
       taskId: task.id,
       step: "RESOLVE_STEP_STOP",
       actor: "a",

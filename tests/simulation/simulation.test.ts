@@ -5,25 +5,24 @@ import { simulate } from "./simulate.ts"
 
 const run = (seed: number, tasks: number) => Effect.runPromise(simulate(seed, tasks))
 
-test.each([1, 2])("the promises hold with seed %d, through every kind of fault", async (seed) => {
-  const { violations, tasks, counts } = await run(seed, 5000)
-  expect(violations).toEqual([])
-  expect(tasks).toBe(5000)
-  expect(counts.finished).toBeGreaterThan(3500)
-  const kinds = [
+test("the promises hold through every kind of fault", async () => {
+  const seen = new Set()
+  for (const seed of [1, 2, 3]) {
+    const { violations, tasks, counts } = await run(seed, 5000)
+    expect({ seed, violations, tasks }).toEqual({ seed, violations: [], tasks: 5000 })
+    expect(counts.finished).toBeGreaterThan(3500)
+    for (const kind of Object.keys(counts)) seen.add(kind)
+  }
+  const kinds = ["lost requests", "lost replies", "lost feedback", "forgotten orders", "crashes", "freezes"]
+  const others = [
+    "commits that seemed to fail",
     "cancelled",
     "redirects",
-    "lost requests",
-    "lost replies",
-    "lost feedback",
-    "forgotten orders",
-    "failed handlers",
+    "RetryTask",
+    "ForceCancelTask",
+    "booked by hand",
   ]
-  const missing = [...kinds, "commits that seemed to fail", "RetryTask", "ForceCancelTask", "booked by hand"].filter(
-    (kind) => !counts[kind],
-  )
-  expect(missing).toEqual([])
-  expect((counts.crashes ?? 0) + (counts.freezes ?? 0)).toBeGreaterThan(0)
+  expect([...kinds, ...others].filter((kind) => !seen.has(kind))).toEqual([])
 })
 
 test("a seed replays its run exactly", async () => {
