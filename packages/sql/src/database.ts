@@ -38,6 +38,6 @@ export const openDatabase = <Tables>(
     }).pipe(Effect.retry(whileLocked)),
     (database) =>
       database.kind === "sqlite"
-        ? Effect.sync(() => database.sqlite.close())
+        ? Effect.sync(() => database.sqlite.close(true))
         : Effect.promise(() => database.pool.end()),
   )

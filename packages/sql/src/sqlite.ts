@@ -21,7 +21,7 @@ export const openSqlite = (path: string, { patient }: { readonly patient: boolea
 export const sqliteDialect = (sqlite: Database): SqliteDialect =>
   new SqliteDialect({
     database: {
-      close: () => sqlite.close(),
+      close: () => sqlite.close(true),
       prepare: (sql) => {
         const statement = sqlite.query<unknown, Array<SQLQueryBindings>>(sql)
         const bind = (parameters: ReadonlyArray<unknown>) => parameters as Array<SQLQueryBindings>

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { existsSync } from "node:fs"
 import { openDatabase } from "@nl-task/sql"
 import { Effect } from "effect"
 import { sql } from "kysely"
@@ -69,6 +70,13 @@ onEachStore("the store", (kind) => {
         { journal_mode: "wal" },
         { synchronous: 2 },
       ])
+    })
+
+    test("leaves one whole file when it is closed", async () => {
+      await using scope = testScope()
+      const url = await freshUrl(scope)
+      await run(Effect.scoped(Effect.tap(Store.open(url), (opened) => count(opened))))
+      expect(existsSync(`${url.slice("sqlite:".length)}-wal`)).toBe(false)
     })
     return
   }
