@@ -14,9 +14,6 @@ const validGet = validator(Schema.Struct(taskFields))
 const validList = validator(Schema.Struct({ pageSize: PageSize }))
 const validEvents = validator(Schema.Struct({ ...taskFields, pageSize: PageSize }))
 
-/** Few enough that little is read in vain when the page fills up. */
-const chunkSize = 50
-
 // A Struct on the wire can be several times its JSON: "0," takes 11 bytes.
 const bytesOfTask = ({ spec, resultPayload, lastError, reason }: Task) =>
   1000 +
@@ -42,32 +39,19 @@ export const readHandlers = ({ store, read, rulesOf }: ApiContext): Reads => ({
 
   listTasks: Effect.fnUntraced(function* (request, caller) {
     const size = pageSizeOf((yield* validList(request)).pageSize, 50)
-    const page = yield* store.search(
-      yield* filterOf(request.filter, caller),
-      size,
-      yield* positionOf(request.pageToken),
-    )
+    const filter = yield* filterOf(request.filter, caller)
+    const page = yield* store.search(filter, size, yield* positionOf(request.pageToken), { payloads: "small" })
     const tasks: Array<Task> = []
     const reply = (before: number | undefined) => ({
       tasks: tasks.map((task) => shown(task, caller)),
       nextPageToken: pageToken(before),
     })
     let bytes = 0
-    for (const chunk of Arr.chunksOf(page.tasks, chunkSize)) {
-      // The search's own state is kept, so that a task which has moved on since still matches the filter.
-      const loaded = new Map(
-        (yield* store.lookups.tasks(
-          chunk.map(({ spec }) => spec.id),
-          { payloads: "small" },
-        )).map((task) => [task.spec.id, task]),
-      )
-      for (const found of chunk) {
-        const { spec, resultPayload } = loaded.get(found.spec.id) ?? found
-        const task = yield* store.lookups.withPayloads({ ...found, spec, resultPayload })
-        bytes += bytesOfTask(task)
-        if (bytes > pageBytes && tasks.length > 0) return reply(spec.id + 1)
-        tasks.push(task)
-      }
+    for (const found of page.tasks) {
+      const task = yield* store.lookups.withPayloads(found)
+      bytes += bytesOfTask(task)
+      if (bytes > pageBytes && tasks.length > 0) return reply(task.spec.id + 1)
+      tasks.push(task)
     }
     return reply(page.before)
   }),

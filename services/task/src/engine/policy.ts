@@ -71,6 +71,8 @@ export const makePolicy = (
 ): Policy => {
   const timing = timingOf(settings)
   const dates = new Intl.DateTimeFormat("en-CA", { timeZone: settings["time-zone"], dateStyle: "short" })
+  // Formatting a date costs more than deciding a command.
+  const today = { second: -1, day: "" }
   const rules = new Map<string, Map<string, Rules>>()
 
   const rulesOf = (ownerService: string, externalSystem: string): Rules => {
@@ -92,7 +94,11 @@ export const makePolicy = (
 
   return {
     ...capsOf(settings),
-    dayOf: (now) => dates.format(now).replaceAll("-", ""),
+    dayOf: (now) => {
+      const second = Math.floor(now / 1000)
+      if (second !== today.second) Object.assign(today, { second, day: dates.format(now).replaceAll("-", "") })
+      return today.day
+    },
     rulesFor: ({ ownerService, externalSystem }) =>
       rules
         .getOrInsertComputed(ownerService, () => new Map())

@@ -9,7 +9,7 @@ import { bucketsOf, type Site } from "./site.ts"
 import type { Tables } from "./tables.ts"
 
 export interface Page {
-  /** Newest first, without payloads. */
+  /** Newest first. Without payloads, unless the small ones were asked for. */
   readonly tasks: ReadonlyArray<Task>
   /** The id below which more may match. */
   readonly before: number | undefined
@@ -92,6 +92,7 @@ export const makeSearch = (
     filter: Filter,
     size: number,
     from = Number.MAX_SAFE_INTEGER,
+    { payloads = false }: { readonly payloads?: false | "small" } = {},
   ): Effect.fn.Return<Page, SqlError> {
     const site = yield* readSite
     let before = Math.min(from, (filter.createdBefore + site.idLeadMs) * 1000)
@@ -106,7 +107,7 @@ export const makeSearch = (
     const tasks: Array<Task> = []
     let misses = 0
     for (let { ids } = best; ; ids = yield* head(best.route, before, limit)) {
-      const chunk = yield* lookups.tasks(ids, { payloads: false })
+      const chunk = yield* lookups.tasks(ids, { payloads })
       for (const task of chunk.toSorted((a, b) => b.spec.id - a.spec.id)) {
         if (!matches(filter, task)) misses++
         else if (tasks.length === size) return { tasks, before: task.spec.id + 1 }
