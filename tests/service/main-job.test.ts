@@ -44,6 +44,12 @@ onEachStore("the main job", (store) => {
         actualPointCode: task.endPointCode,
       },
     ])
+    expect((await site.call("GetTask", { taskId: task.id, brief: true })).task).toEqual({
+      ...reply.task,
+      requestPayload: undefined,
+      dispatchPayload: undefined,
+      resultPayload: undefined,
+    })
     const events = await history(task)
     expect(events.map(({ status }) => status.replace("TASK_STATUS_", ""))).toEqual([
       "CREATED",

@@ -20,7 +20,7 @@ export const fiveSteps = (tasks: Client<typeof TransportTaskServiceService>, mar
     Effect.ignore(report(callback, CallbackStatus.FAILED, `${error.reason}: ${error.message}`))
 
   const find = (taskId: string) =>
-    tasks.getTask({ taskId, taskNo: "" }).pipe(
+    tasks.getTask({ taskId, taskNo: "", brief: true }).pipe(
       Effect.map(({ task }) => task),
       Effect.catchIf(
         (error) => error.reason === "TASK_NOT_FOUND",

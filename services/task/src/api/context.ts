@@ -77,9 +77,9 @@ export const makeContext = Effect.gen(function* () {
     store,
     engine,
     rulesOf: (task: Task) => engine.policy.rulesFor(task.spec),
-    read: (name: TaskName, caller: Caller) =>
+    read: (name: TaskName, caller: Caller, { payloads = true } = {}) =>
       about(name, (id) =>
-        Effect.flatMap(store.lookups.tasks([id]), ([task]) =>
+        Effect.flatMap(store.lookups.tasks([id], { payloads }), ([task]) =>
           task && canSee(caller, task) ? Effect.succeed(task) : Effect.fail(taskNotFound(id)),
         ),
       ),

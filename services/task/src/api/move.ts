@@ -2,6 +2,7 @@ import { cleanText, type TransportTaskServiceService } from "@nl-task/contracts"
 import { Effect, Schema } from "effect"
 import { confirmedByReport } from "../lifecycle/confirmation.ts"
 import { outcomeOf } from "../lifecycle/task.ts"
+import { taskMessage } from "../wire/task-message.ts"
 import { actorOf } from "./access.ts"
 import { type ApiContext, type Handlers, shown } from "./context.ts"
 import { taskError } from "./errors.ts"
@@ -93,7 +94,7 @@ export const moveHandlers = (context: ApiContext): Pick<Handlers<typeof Transpor
               message: cleanText(errorMessage) || "The owner reported a failure",
             },
       )
-      return { task: shown(task, caller) }
+      return { task: taskMessage(task, "brief") }
     }),
   }
 }

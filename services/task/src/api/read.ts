@@ -2,7 +2,7 @@ import type { TaskAdminServiceService, TransportTaskServiceService } from "@nl-t
 import { Array as Arr, Clock, Effect, Schema } from "effect"
 import type { Task } from "../lifecycle/task.ts"
 import type { StoredEvent } from "../store/rows.ts"
-import { eventMessage } from "../wire/task-message.ts"
+import { eventMessage, taskMessage } from "../wire/task-message.ts"
 import { hasRole, notYours, overseers } from "./access.ts"
 import { type ApiContext, type Handlers, shown } from "./context.ts"
 import { filterOf } from "./filter.ts"
@@ -27,7 +27,8 @@ type Reads = Pick<Handlers<typeof TransportTaskServiceService>, "getTask" | "lis
 
 export const readHandlers = ({ store, read, rulesOf }: ApiContext): Reads => ({
   getTask: Effect.fnUntraced(function* (request, caller) {
-    const task = yield* read(yield* validGet(request), caller)
+    const task = yield* read(yield* validGet(request), caller, { payloads: !request.brief })
+    if (request.brief) return { task: taskMessage(task, "brief") }
     const facts = { now: yield* Clock.currentTimeMillis, rules: rulesOf(task), hasRoom: () => true }
     return {
       task: {

@@ -186,6 +186,8 @@ export interface BatchCreateTasksResponse {
 export interface GetTaskRequest {
   taskId: string;
   taskNo: string;
+  /** Leaves out the payloads and allowed_operations, for a caller that only checks the state. */
+  brief: boolean;
 }
 
 export interface GetTaskResponse {
@@ -320,6 +322,7 @@ export interface ReceiveCallbackResultRequest {
 }
 
 export interface ReceiveCallbackResultResponse {
+  /** Without payloads. */
   task: Task | undefined;
 }
 
@@ -975,7 +978,7 @@ export const BatchCreateTasksResponse: MessageFns<BatchCreateTasksResponse> = {
 };
 
 function createBaseGetTaskRequest(): GetTaskRequest {
-  return { taskId: "0", taskNo: "" };
+  return { taskId: "0", taskNo: "", brief: false };
 }
 
 export const GetTaskRequest: MessageFns<GetTaskRequest> = {
@@ -985,6 +988,9 @@ export const GetTaskRequest: MessageFns<GetTaskRequest> = {
     }
     if (message.taskNo !== "") {
       writer.uint32(18).string(message.taskNo);
+    }
+    if (message.brief !== false) {
+      writer.uint32(24).bool(message.brief);
     }
     return writer;
   },
@@ -1018,6 +1024,14 @@ export const GetTaskRequest: MessageFns<GetTaskRequest> = {
             message.taskNo = reader.string();
             continue;
           }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.brief = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1042,6 +1056,7 @@ export const GetTaskRequest: MessageFns<GetTaskRequest> = {
         : isSet(object.task_no)
         ? globalThis.String(object.task_no)
         : "",
+      brief: isSet(object.brief) ? globalThis.Boolean(object.brief) : false,
     };
   },
 
@@ -1053,6 +1068,9 @@ export const GetTaskRequest: MessageFns<GetTaskRequest> = {
     if (message.taskNo !== "") {
       obj.taskNo = message.taskNo;
     }
+    if (message.brief !== false) {
+      obj.brief = message.brief;
+    }
     return obj;
   },
 
@@ -1063,6 +1081,7 @@ export const GetTaskRequest: MessageFns<GetTaskRequest> = {
     const message = createBaseGetTaskRequest();
     message.taskId = object.taskId ?? "0";
     message.taskNo = object.taskNo ?? "";
+    message.brief = object.brief ?? false;
     return message;
   },
 };
