@@ -37,8 +37,10 @@ export class DispatchGuard {
   }
 
   dispatchEnded(now: number, failure: Failure | undefined): void {
-    if (!failure) this.#unclear = this.#probes = 0
-    else if (failure.kind !== "unsent") this.#unclear++
+    if (!failure) {
+      this.#unclear = this.#probes = 0
+      this.#othersFail = false
+    } else if (failure.kind !== "unsent") this.#unclear++
     // While the questions about earlier orders fail too, they show the recovery at no risk.
     const { firstBackOffMs, maxBackOffMs } = this.#timing
     this.#probeAt =
