@@ -42,7 +42,7 @@ const play = (seed: number, tasks: number, settings, store) => {
   const finish = (effect, limitMs: number) => {
     let isDone = false
     world.outside.fork(Effect.map(effect, () => (isDone = true)))
-    world.runUntil(() => isDone || isBroken(), limitMs)
+    return world.runUntil(() => isDone || isBroken(), limitMs)
   }
   for (const index of [0, 1]) site.start(index)
   world.outside.fork(operate(world, checker, site, fleets))
@@ -75,13 +75,14 @@ const play = (seed: number, tasks: number, settings, store) => {
       idleRounds = isOpen || attentionCount > 0 ? 0 : idleRounds + 1
     }
   })
-  finish(drain, calmLimitMs)
+  const isDrained = finish(drain, calmLimitMs)
   let listed
   finish(
     Effect.map(listAll({}), (all) => (listed = all)),
     calmLimitMs,
   )
   if (!isBroken()) checker.drained(listed)
+  if (!isDrained) checker.violation("The overview still shows open tasks or attention after an hour of calm")
   return {
     seed,
     tasks: checker.tasks.size,
