@@ -1,8 +1,8 @@
-import { type DescMessage, fromJson, type JsonValue, toBinary } from "@bufbuild/protobuf"
+import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf"
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire"
 import { limits } from "@nl-task/contracts"
 import { Predicate, Result } from "effect"
-import { describeMethod } from "./registry.ts"
+import { describeMethod, jsonCodecOf } from "./registry.ts"
 import { type RpcError, rpcError } from "./rpc-error.ts"
 import type { Definition, Method, RequestOf } from "./service.ts"
 
@@ -74,14 +74,12 @@ export const parseJson = (body: Uint8Array): Result.Result<JsonValue, RpcError> 
     (text) => attempt("The body is not JSON", (): JsonValue => JSON.parse(text.trim() || "{}")),
   )
 
-/** ts-proto's own fromJSON ignores unknown fields and coerces values, so protobuf-es does the reading. */
-const readJson = <M extends Definition[string]>(definition: M, input: DescMessage, json: JsonValue): RequestOf<M> => {
-  const bytes = toBinary(input, fromJson(input, checkValueCount(json)))
-  return definition.requestDeserialize(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
-}
+/** ts-proto's fromJSON ignores unknown fields and coerces values, so it gets only what protobuf-es has read and rewritten. */
+const readJson = (input: DescMessage, json: JsonValue) =>
+  jsonCodecOf(input).fromJSON(toJson(input, fromJson(input, checkValueCount(json))))
 
 export const decodeJson = (method: Method, input: DescMessage, json: JsonValue): Result.Result<unknown, RpcError> => {
-  const read = (value: JsonValue) => readJson(method.definition, input, value)
+  const read = (value: JsonValue) => readJson(input, value)
   return salvaging(
     method,
     () => read(json),
@@ -91,4 +89,4 @@ export const decodeJson = (method: Method, input: DescMessage, json: JsonValue):
 
 /** For a client that takes requests as JSON, and must read them as the gateway does. */
 export const requestFromJson = <M extends Definition[string]>(definition: M, json: JsonValue) =>
-  attempt("The request cannot be read", () => readJson(definition, describeMethod(definition.path).input, json))
+  attempt("The request cannot be read", () => readJson(describeMethod(definition.path).input, json) as RequestOf<M>)

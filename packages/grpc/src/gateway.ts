@@ -1,8 +1,8 @@
-import * as contract from "@nl-task/contracts"
+import { limits } from "@nl-task/contracts"
 import { Effect, FiberSet, Result, type Scope, Stream } from "effect"
 import { decodeJson, parseJson } from "./decode.ts"
 import { Intake, isLarge, overloaded, type Room, withRoom } from "./intake.ts"
-import { describeMethod } from "./registry.ts"
+import { describeMethod, jsonCodecOf } from "./registry.ts"
 import { type Code, type RpcError, rpcError, toJsonStatus } from "./rpc-error.ts"
 import { type Call, errorOf, type Method, type Service } from "./service.ts"
 
@@ -36,7 +36,7 @@ export const callOfRequest = (request: Pick<Request, "headers">): Call => ({
   header: (name) => request.headers.get(name) ?? undefined,
 })
 
-const { messageBytes } = contract.limits
+const { messageBytes } = limits
 const tooLarge = () => rpcError("MESSAGE_TOO_LARGE", `The body is larger than ${messageBytes} bytes`)
 const cutOff = () => rpcError("MALFORMED_REQUEST", "The body did not arrive whole")
 
@@ -69,7 +69,7 @@ export const readBody = (request: Request): Effect.Effect<Uint8Array, RpcError> 
 
 const codecOf = (method: Method) => {
   const { input, output } = describeMethod(method.definition.path)
-  const { toJSON } = Reflect.get(contract, output.name) as { toJSON: (message: unknown) => unknown }
+  const { toJSON } = jsonCodecOf(output)
   const decode = (body: Uint8Array) => Result.flatMap(parseJson(body), (json) => decodeJson(method, input, json))
   return { decode, toJSON }
 }

@@ -1,5 +1,6 @@
-import { createFileRegistry, type DescMethod, type FileRegistry, fromBinary } from "@bufbuild/protobuf"
+import { createFileRegistry, type DescMessage, type DescMethod, type FileRegistry, fromBinary } from "@bufbuild/protobuf"
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt"
+import * as contract from "@nl-task/contracts"
 import { imageBase64 } from "@nl-task/contracts/standard"
 
 let parsed: FileRegistry | undefined
@@ -17,3 +18,7 @@ export const describeMethod = (path: string): DescMethod => {
   if (!method) throw new Error(`The descriptor image lacks ${path}; run "bun run generate"`)
   return method
 }
+
+/** What ts-proto has generated for a message of the contract. */
+export const jsonCodecOf = ({ name }: DescMessage) =>
+  Reflect.get(contract, name) as { fromJSON: (json: unknown) => unknown; toJSON: (message: unknown) => unknown }
