@@ -1,4 +1,10 @@
-import { createFileRegistry, type DescMessage, type DescMethod, type FileRegistry, fromBinary } from "@bufbuild/protobuf"
+import {
+  createFileRegistry,
+  type DescMessage,
+  type DescMethod,
+  type FileRegistry,
+  fromBinary,
+} from "@bufbuild/protobuf"
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt"
 import * as contract from "@nl-task/contracts"
 import { imageBase64 } from "@nl-task/contracts/standard"

@@ -8,7 +8,7 @@ Database.MAX_QUERY_CACHE_SIZE = 200
 
 export const openSqlite = (path: string, { patient }: { readonly patient: boolean }): Database => {
   if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true })
-  const sqlite = new Database(path, { create: true })
+  const sqlite = new Database(path, { create: true, strict: true })
   // Another process may hold the write lock for a moment: a backup, or a second server.
   sqlite.run(`pragma busy_timeout = ${patient ? 600_000 : 2000}`)
   sqlite.run("pragma journal_mode = wal")

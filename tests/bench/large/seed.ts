@@ -2,9 +2,10 @@
 import { Array as Arr, Console, Effect, Record, Result } from "effect"
 import { parseSettings } from "../../../services/task/src/config/load.ts"
 import { Batch } from "../../../services/task/src/engine/batch.ts"
-import { createTasks, findEarlier, type NewTask } from "../../../services/task/src/engine/creation.ts"
+import { createTasks, type Earlier, findEarlier, type NewTask } from "../../../services/task/src/engine/creation.ts"
 import { pauseJob } from "../../../services/task/src/engine/jobs.ts"
 import { makePolicy } from "../../../services/task/src/engine/policy.ts"
+import { Recall } from "../../../services/task/src/engine/recall.ts"
 import { pauseResource } from "../../../services/task/src/lifecycle/claims.ts"
 import type { Command } from "../../../services/task/src/lifecycle/command.ts"
 import { confirmedByReply } from "../../../services/task/src/lifecycle/confirmation.ts"
@@ -77,16 +78,13 @@ const settingsText = JSON.stringify({
   },
 })
 
-const live = Effect.fnUntraced(function* (batch: Batch, serials: ReadonlyArray<number>, { closed }: Size) {
-  const fates = serials.map((serial) => site.fateOf(serial, serial < closed))
-  const requests = Arr.zipWith(serials, fates, newTask)
-  const earlier = yield* findEarlier(batch, requests)
+const live = (batch: Batch, earlier: Earlier, requests: ReadonlyArray<NewTask>, fates: ReadonlyArray<site.Fate>) => {
   pauseJob(pause, audit, "PAUSED").run(batch, earlier)
   for (const [{ task }, fate] of Arr.zip(Result.getOrThrow(createTasks(batch, earlier, requests)), fates)) {
     for (const step of stories[fate]) Result.getOrThrow(batch.apply(task, step(batch.latest(task))))
   }
   return { changes: batch.changes(), value: undefined }
-})
+}
 
 export const seed = Effect.fnUntraced(function* (url: string, size: Size) {
   const total = size.closed + size.waiting
@@ -97,6 +95,12 @@ export const seed = Effect.fnUntraced(function* (url: string, size: Size) {
   const startMs = Date.now() - spanMs
   for (const serials of Arr.chunksOf(Arr.range(0, total - 1), tasksPerCommit)) {
     const now = startMs + Math.floor((spanMs * serials[0]) / total)
-    yield* store.transact((transaction) => live(new Batch(transaction, policy, new Map(), now), serials, size))
+    const fates = serials.map((serial) => site.fateOf(serial, serial < size.closed))
+    const requests = Arr.zipWith(serials, fates, newTask)
+    yield* store.transact({
+      read: (lookups) => findEarlier(lookups, requests),
+      decide: (transaction, earlier) =>
+        Effect.sync(() => live(new Batch(transaction, policy, new Recall(), now), earlier, requests, fates)),
+    })
   }
 }, Effect.scoped)

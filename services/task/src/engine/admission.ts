@@ -25,17 +25,17 @@ interface Unexhausted {
 
 /** Brings in the heads of the queues that have room. Queues without room are never read. */
 const pullHeads = Effect.fnUntraced(function* (batch: Batch, limits: Limits, isContinued: boolean) {
-  const all = yield* batch.lookups.waitQueues
-  const queues = isContinued
-    ? all
-    : all.filter((queue) => resourcesOf(queue).some((resource) => batch.freed.has(resource)))
+  const { waitQueues } = batch.recall
+  const queues = yield* isContinued ? waitQueues.all(batch.lookups) : waitQueues.waitingFor(batch.freed, batch.lookups)
   yield* batch.loadClaims(queues.flatMap(resourcesOf))
   const open = queues.filter((queue) => roomFor(queue, batch.claims, limits) > 0)
   const share = Math.ceil(mostPulled / open.length)
-  const heads = yield* Effect.forEach(open, (queue) => {
+  const headOf = (queue: string) => {
     const wanted = isContinued ? share : Math.min(roomFor(queue, batch.claims, limits) + spare, share)
     return Effect.map(batch.lookups.waiting(queue, wanted), (ids) => ({ queue, ids, isWhole: ids.length < wanted }))
-  })
+  }
+  const heads = yield* Effect.forEach(open, headOf, { concurrency: "unbounded" })
+  for (const { queue, ids } of heads) if (ids.length === 0) waitQueues.drop(queue)
   yield* batch.load(heads.flatMap(({ ids }) => ids))
   return heads
     .flatMap(({ queue, ids, isWhole }): Unexhausted | [] => {

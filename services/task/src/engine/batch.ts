@@ -11,6 +11,7 @@ import type { Site } from "../store/site.ts"
 import type { Changes, Transaction } from "../store/store.ts"
 import type { Tables } from "../store/tables.ts"
 import type { Policy } from "./policy.ts"
+import type { Recall } from "./recall.ts"
 import { recount } from "./recount.ts"
 
 interface Entry {
@@ -27,6 +28,7 @@ export class Batch {
   readonly now: number
   readonly policy: Policy
   readonly lookups: Lookups
+  readonly recall: Recall
   site: Site
   readonly siteEvents: Array<HistoryEvent> = []
   readonly notices: Array<Tables["notice"]> = []
@@ -34,17 +36,17 @@ export class Batch {
   readonly freed = new Set<string>()
 
   readonly #siteBefore: Site
-  readonly #recent: ReadonlyMap<number, Task>
   readonly #entries = new Map<number, Entry>()
   readonly #storedClaims = new Map<string, number>()
   readonly #claimChanges = new Map<string, number>()
   #links: Array<Link> = []
 
-  constructor(transaction: Transaction, policy: Policy, recent: ReadonlyMap<number, Task>, now: number) {
+  constructor(transaction: Transaction, policy: Policy, recall: Recall, now: number) {
     this.site = this.#siteBefore = transaction.site
     this.lookups = transaction.lookups
     this.policy = policy
-    this.#recent = recent
+    this.recall = recall
+    recall.check(this.site.revision)
     this.now = now
   }
 
@@ -61,18 +63,22 @@ export class Batch {
     return Array.from(this.#entries.values(), ({ task }) => task)
   }
 
+  /** Takes in tasks that were read under this transaction's lock, before it decided anything about them. */
+  readonly hold = (tasks: ReadonlyArray<Task>): void => {
+    for (const task of tasks) this.#entries.set(task.spec.id, { before: task, task, events: [] })
+  }
+
   load(ids: Iterable<number>): Effect.Effect<void, SqlError> {
-    const keep = (task: Task) => this.#entries.set(task.spec.id, { before: task, task, events: [] })
     const missing = new Set<number>()
     for (const id of ids) {
       if (this.#entries.has(id)) continue
-      const recent = this.#recent.get(id)
-      if (recent) keep(recent)
+      const recalled = this.recall.tasks.get(id)
+      if (recalled) this.hold([recalled])
       else missing.add(id)
     }
     return missing.size === 0
       ? Effect.void
-      : Effect.map(this.lookups.tasks([...missing], { payloads: "small" }), (tasks) => tasks.forEach(keep))
+      : Effect.map(this.lookups.tasks([...missing], { payloads: "small" }), this.hold)
   }
 
   /** Makes `claims` and `room` right for these resources. */
@@ -81,7 +87,7 @@ export class Batch {
       (resource) => !this.#storedClaims.has(resource) && this.policy.capOf(resource) < Infinity,
     )
     if (missing.length === 0) return Effect.void
-    return Effect.map(this.lookups.claims(missing), (counts) =>
+    return Effect.map(this.lookups.claims(missing, this.#siteBefore), (counts) =>
       counts.forEach((count, resource) => this.#storedClaims.set(resource, count)),
     )
   }
@@ -155,7 +161,7 @@ export class Batch {
   changes(): Changes | undefined {
     const tasks = [...this.#entries.values()]
       .filter(({ before, task }) => task !== before)
-      .map((entry) => ({ ...entry, rules: this.policy.rulesFor(entry.task.spec) }))
+      .map(({ before, task, events }) => ({ before, task, events, rules: this.policy.rulesFor(task.spec) }))
     const { now, siteEvents, notices } = this
     if (tasks.length === 0 && siteEvents.length === 0 && this.site === this.#siteBefore) return undefined
     return { now, tasks, siteEvents, notices, ...recount(this.site, tasks, now) }

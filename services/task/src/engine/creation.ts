@@ -1,8 +1,10 @@
 import { limits } from "@nl-task/contracts"
+import type { SqlError } from "@nl-task/sql"
 import { Effect, Graph, Result } from "effect"
 import { create } from "../lifecycle/decide.ts"
 import { type Refusal, refusal } from "../lifecycle/refusal.ts"
 import { outcomeOf, type Spec, type Task } from "../lifecycle/task.ts"
+import type { Lookups } from "../store/lookups.ts"
 import { contentKeyOf, requestKeyOf } from "../store/rows.ts"
 import { nextIdOf } from "../store/site.ts"
 import type { Batch } from "./batch.ts"
@@ -33,22 +35,27 @@ export interface Earlier {
   readonly newSuccessors: Map<number, number>
 }
 
-export const findEarlier = Effect.fnUntraced(function* (batch: Batch, requests: ReadonlyArray<NewTask>) {
+export const findEarlier = (lookups: Lookups, requests: ReadonlyArray<NewTask>): Effect.Effect<Earlier, SqlError> => {
   const requestKeys: Array<string> = []
   const contentKeys: Array<string> = []
-  const predecessors: Array<number> = []
   for (const { spec, predecessorRequestId } of requests) {
     if (spec.requestId) requestKeys.push(requestKeyOf(spec.ownerService, spec.requestId))
     else contentKeys.push(contentKeyOf(spec))
     if (predecessorRequestId) requestKeys.push(requestKeyOf(spec.ownerService, predecessorRequestId))
-    if (spec.predecessorId) predecessors.push(spec.predecessorId)
   }
   const carriers = [...new Set(requests.map(({ spec }) => spec.vehicleCode))]
-  const stored = yield* batch.lookups.earlier({ requestKeys, contentKeys, carriers })
-  const earlier: Earlier = { ...stored, newSuccessors: new Map() }
-  yield* batch.load([...earlier.byRequestKey.values(), ...earlier.byContentKey.values(), ...predecessors])
-  return earlier
-})
+  return Effect.map(lookups.earlier({ requestKeys, contentKeys, carriers }), (stored) => ({
+    newSuccessors: new Map(),
+    ...stored,
+  }))
+}
+
+/** The stored tasks that a batch must hold before it creates these. */
+export const relatedIds = (earlier: Earlier, requests: ReadonlyArray<NewTask>): ReadonlyArray<number> => [
+  ...earlier.byRequestKey.values(),
+  ...earlier.byContentKey.values(),
+  ...requests.map(({ spec }) => spec.predecessorId).filter((id) => id !== 0),
+]
 
 /** The stored task that a request repeats, if it may be given again. */
 const repeated = (batch: Batch, earlier: Earlier, { spec }: NewTask): Task | Refusal | undefined => {

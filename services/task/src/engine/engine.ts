@@ -13,12 +13,14 @@ import { Store } from "../store/store.ts"
 import type { Unavailable } from "./job.ts"
 import { type Applied, commandJob } from "./jobs.ts"
 import { makeLanes } from "./lanes.ts"
+import { directOutlet, pacedOutlet } from "./outlet.ts"
 import { makePolicy } from "./policy.ts"
 import { applyToAll, checkPeersRemain, followConfiguration } from "./reconfigure.ts"
+import { makeRecorder } from "./recorder.ts"
 import { makeRunner } from "./runner.ts"
 import { makeSweep } from "./sweeper.ts"
 import { Waiters } from "./waiters.ts"
-import { makeWriter } from "./writer.ts"
+import { makeWriter, type Writer } from "./writer.ts"
 
 export interface ApplyOptions {
   readonly isVisible?: ((task: Task) => boolean) | undefined
@@ -39,7 +41,7 @@ const make = Effect.gen(function* () {
   yield* checkPeersRemain(settings, site)
 
   const policy = makePolicy(settings, drivers, channels)
-  const lanes = makeLanes(settings)
+  const lanes = makeLanes(settings, policy)
   const waiters = new Waiters()
   const history = { lastSequence: site.lastSequence, grown: Latch.makeUnsafe(false) }
   const onSite = ({ lastSequence }: Site) => {
@@ -51,21 +53,24 @@ const make = Effect.gen(function* () {
   }
 
   const calls = yield* FiberSet.make()
-  const startCall = yield* FiberSet.runtime(calls)()
-  const runCall = makeRunner(drivers, channels, store.lookups, (id, command) => writer.submit(commandJob(id, command)))
-  const writer: ReturnType<typeof makeWriter> = makeWriter(store, policy, lanes, (commit) => {
-    for (const leased of commit.leased) {
-      leased.lane.inFlight++
-      startCall(runCall(leased))
+  const fork = yield* FiberSet.runtime(calls)()
+  const outlet = store.isRemote ? yield* pacedOutlet : directOutlet
+  const writer: Writer = makeWriter(store, policy, lanes, outlet, (commit) => {
+    for (const { lane, tasks } of commit.leased) {
+      lane.inFlight += tasks.length
+      outlet.send(tasks, (portion) => fork(runCalls({ lane, tasks: portion })))
     }
     onSite(commit.site)
     if (!commit.changes) return Effect.void
-    for (const { task } of commit.changes.tasks) waiters.changed(task)
+    outlet.send(commit.changes.tasks, (portion) => {
+      for (const { task } of portion) waiters.changed(task)
+    })
     return Effect.andThen(
       observeCommit(commit.changes, performance.now() - commit.startedAtMs),
       logEvents(commit.changes),
     )
   })
+  const runCalls = makeRunner({ drivers, channels, lookups: store.lookups, clock, record: makeRecorder(writer, fork) })
   const writing = yield* Effect.forkScoped(writer.loop)
 
   // A clean shutdown takes no new calls, but finishes those in flight and records their results.

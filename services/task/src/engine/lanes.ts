@@ -1,12 +1,14 @@
-import { Effect, Result } from "effect"
+import type { SqlError } from "@nl-task/sql"
+import { Array as Arr, Effect, Result } from "effect"
 import type { Settings } from "../config/settings.ts"
 import type { Failure } from "../lifecycle/command.ts"
 import type { Timing } from "../lifecycle/rules.ts"
 import type { OwnerCall, Side, SystemCall, Task } from "../lifecycle/task.ts"
+import type { Lookups } from "../store/lookups.ts"
 import { isDispatchQueue, type Place, placeOf, queuesOf } from "../store/queues.ts"
 import type { Batch } from "./batch.ts"
 import { DispatchGuard } from "./dispatch-guard.ts"
-import { timingOf } from "./policy.ts"
+import type { Policy } from "./policy.ts"
 
 /** This replica's slots for calls to one owner or external system, so that a dead one delays only itself. */
 export class Lane {
@@ -80,7 +82,7 @@ export interface Lanes {
 /** Bun makes this many HTTP requests at once in the whole process, and queues the rest. It reads the variable at its start. */
 const httpRequests = Number(process.env["BUN_CONFIG_MAX_HTTP_REQUESTS"]) || 256
 
-export const makeLanes = (settings: Settings["Service"]): Lanes => {
+export const makeLanes = (settings: Settings["Service"], { timing }: Policy): Lanes => {
   // Peers that hang must not take up the requests of the others.
   const httpPeers = [...Object.values(settings.owners), ...Object.values(settings["external-systems"])].filter(
     ({ url }) => url,
@@ -90,12 +92,7 @@ export const makeLanes = (settings: Settings["Service"]): Lanes => {
     new Map(
       Object.entries(peers).map(([name, { url, timeout, "max-in-flight": slots }]) => [
         name,
-        new Lane(
-          side,
-          name,
-          { timeoutMs: timeout, slots: url ? Math.min(slots, httpShare) : slots },
-          timingOf(settings),
-        ),
+        new Lane(side, name, { timeoutMs: timeout, slots: url ? Math.min(slots, httpShare) : slots }, timing),
       ]),
     )
   const owners = lanesOf("owner", settings.owners)
@@ -106,30 +103,42 @@ export const makeLanes = (settings: Settings["Service"]): Lanes => {
   }
 }
 
-/** Brings into the batch as much of each backlog as there are free slots. */
-export const pullBacklogs = Effect.fnUntraced(function* (batch: Batch, lanes: Lanes) {
-  const pulled: Array<readonly [id: number, side: Side]> = []
+/** A task at the head of a queue towards one side. */
+export interface Due {
+  readonly id: number
+  readonly side: Side
+}
+
+/** Finds as much of each backlog as there are free slots. */
+export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Effect<ReadonlyArray<Due>, SqlError> => {
+  const heads: Array<Effect.Effect<ReadonlyArray<Due>, SqlError>> = []
   for (const lane of lanes.all) {
     for (const queue of lane.queues) {
       if (lane.free === 0 || !lane.backlog.delete(queue)) continue
-      const free = lane.freeFor(queue, batch.now)
-      const due = free === 0 ? [] : yield* batch.lookups.due(queue, batch.now, free)
-      if (due.length === free) lane.leftOver(queue)
-      for (const id of due) pulled.push([id, lane.side])
+      const free = lane.freeFor(queue, now)
+      const head = Effect.map(free === 0 ? Effect.succeed([]) : lookups.due(queue, now, free), (ids) => {
+        if (ids.length === free) lane.leftOver(queue)
+        return ids.map((id) => ({ id, side: lane.side }))
+      })
+      heads.push(head)
     }
   }
-  yield* batch.load(pulled.map(([id]) => id))
-  // A row that was written under other rules may owe nothing now. Left as it is, it would block its queue for ever.
-  for (const [id, side] of pulled) {
+  return Effect.map(Effect.all(heads, { concurrency: "unbounded" }), Arr.flatten)
+}
+
+/** A row that was written under other rules may owe nothing now. Left as it is, it would block its queue for ever. */
+export const dropStale = (batch: Batch, due: ReadonlyArray<Due>): void => {
+  for (const { id, side } of due) {
     const task = batch.get(id)
     if (task && !placeOf(task, side, batch.policy.rulesFor(task.spec)))
       batch.apply(task, { _tag: "Tick", rulesChanged: true })
   }
-})
+}
 
+/** The calls that one commit has leased on one lane. */
 export interface Leased {
   readonly lane: Lane
-  readonly task: Task
+  readonly tasks: Arr.NonEmptyReadonlyArray<Task>
 }
 
 /** Leases the batch's due calls while their lanes have slots, so that they start as soon as it commits. */
@@ -146,21 +155,21 @@ export const leaseDueCalls = (batch: Batch, lanes: Lanes): ReadonlyArray<Leased>
   const leased: Array<Leased> = []
   for (const [lane, places] of due) {
     const { side, queues } = lane
-    let { free } = lane
+    const tasks: Array<Task> = []
     places.sort(
       (a, b) => queues.indexOf(a.queue) - queues.indexOf(b.queue) || a.rank - b.rank || a.task.spec.id - b.task.spec.id,
     )
     for (const { task, queue } of places) {
-      if (lane.freeFor(queue, batch.now, free) === 0) {
+      if (lane.freeFor(queue, batch.now, lane.free - tasks.length) === 0) {
         lane.leftOver(queue)
         continue
       }
       const next = Result.getOrUndefined(batch.apply(task, { _tag: "Lease", side }))?.task
       if (!next?.[side].calling || next[side].attempt === task[side].attempt) continue
-      free--
       if (isDispatchQueue(queue)) lane.guard.dispatchLeased(next.system.leaseUntil)
-      leased.push({ lane, task: next })
+      tasks.push(next)
     }
+    if (Arr.isArrayNonEmpty(tasks)) leased.push({ lane, tasks })
   }
   return leased
 }

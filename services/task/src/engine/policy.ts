@@ -1,12 +1,13 @@
 import type { Settings } from "../config/settings.ts"
 import type { Driver } from "../dispatch/dispatcher.ts"
-import { parseResource } from "../lifecycle/claims.ts"
+import { pointResource, systemResource } from "../lifecycle/claims.ts"
 import type { Rules, Timing } from "../lifecycle/rules.ts"
 import type { Spec } from "../lifecycle/task.ts"
 
 /** The configuration, as the rules read it. */
 export interface Policy {
   readonly rulesFor: (spec: Pick<Spec, "ownerService" | "externalSystem">) => Rules
+  readonly timing: Timing
   readonly hasCaps: boolean
   readonly capOf: (resource: string) => number
   /** The date in the site's zone, as in a task number. */
@@ -29,7 +30,7 @@ const unknownAbilities = {
   needsRelease: true,
 }
 
-export const timingOf = ({ timing, "attention-after": after }: Settings["Service"]): Timing => ({
+const timingOf = ({ timing, "attention-after": after }: Settings["Service"]): Timing => ({
   firstBackOffMs: timing["back-off"],
   maxBackOffMs: timing["max-back-off"],
   republishMs: timing.republish,
@@ -48,20 +49,20 @@ export const timingOf = ({ timing, "attention-after": after }: Settings["Service
   },
 })
 
-const capsOf = (settings: Settings["Service"]) => {
-  const points = new Map(Object.entries(settings.points).map(([code, { cap }]) => [code, cap]))
-  const systems = new Map(Object.entries(settings["external-systems"]).map(([name, { cap }]) => [name, cap]))
-  // The longest prefix wins.
-  const prefixes = [...points].filter(([code]) => code.endsWith("*")).sort(([a], [b]) => b.length - a.length)
-  const hasCaps = points.size > 0 || [...systems.values()].some((cap) => cap !== undefined)
-  const capOf = (resource: string) => {
-    const { kind, name } = parseResource(resource)
-    // Only a replica that knows a system knows its cap, so no other admits its tasks.
-    if (kind === "system") return systems.has(name) ? (systems.get(name) ?? Infinity) : 0
-    if (kind === "pause") return Infinity
-    return points.get(name) ?? prefixes.find(([code]) => name.startsWith(code.slice(0, -1)))?.[1] ?? Infinity
+const capsOf = ({ points, "external-systems": systems }: Settings["Service"]) => {
+  const ofPoints = Object.entries(points).map(([code, { cap }]) => [pointResource(code), cap] as const)
+  const ofSystems = Object.entries(systems).map(([name, { cap }]) => [systemResource(name), cap ?? Infinity] as const)
+  const exact = new Map([...ofPoints, ...ofSystems])
+  // The longest prefix wins. Only a replica that knows a system knows its cap, so no other admits its tasks.
+  const prefixes = [
+    ...ofPoints.flatMap(([code, cap]) => (code.endsWith("*") ? { prefix: code.slice(0, -1), cap } : [])),
+    { prefix: systemResource(""), cap: 0 },
+  ].sort((a, b) => b.prefix.length - a.prefix.length)
+  return {
+    hasCaps: [...exact.values()].some((cap) => cap < Infinity),
+    capOf: (resource: string) =>
+      exact.get(resource) ?? prefixes.find(({ prefix }) => resource.startsWith(prefix))?.cap ?? Infinity,
   }
-  return { hasCaps, capOf }
 }
 
 export const makePolicy = (
@@ -93,6 +94,7 @@ export const makePolicy = (
   }
 
   return {
+    timing,
     ...capsOf(settings),
     dayOf: (now) => {
       const second = Math.floor(now / 1000)

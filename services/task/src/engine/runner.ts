@@ -1,20 +1,18 @@
 import { cleanText } from "@nl-task/contracts"
 import { traced } from "@nl-task/grpc"
-import { Cause, Clock, Effect, Exit, Result, Schedule } from "effect"
+import type { SqlError } from "@nl-task/sql"
+import { Cause, type Clock, Effect, Exit } from "effect"
 import { CallFailure } from "../call-failure.ts"
 import type { CallbackTransport, Channel } from "../callback/callback-transport.ts"
 import type { Dispatcher, Driver } from "../dispatch/dispatcher.ts"
 import type { Command, Failure } from "../lifecycle/command.ts"
+import type { Task } from "../lifecycle/task.ts"
 import { observeCall } from "../observability/metrics.ts"
 import type { Lookups } from "../store/lookups.ts"
 import { callOwner, callSystem } from "./calls.ts"
-import type { Unavailable } from "./job.ts"
-import type { Leased } from "./lanes.ts"
+import type { Lane, Leased } from "./lanes.ts"
 
-/** A result that is lost costs a wait for the lease, or a person's look, so a short outage is sat out. */
-const whileStoreIsDown = { schedule: Schedule.spaced("250 millis"), times: 20 }
-
-const failureOf = (cause: Cause.Cause<CallFailure>): Failure => {
+const failureIn = (cause: Cause.Cause<CallFailure>): Failure => {
   const { kind, message } = cause.reasons.find(Cause.isFailReason)?.error ?? {
     kind: "unknown",
     message: String(Cause.squash(cause)),
@@ -22,62 +20,71 @@ const failureOf = (cause: Cause.Cause<CallFailure>): Failure => {
   return { kind, message: cleanText(message) }
 }
 
-const unsent = (message: string) => Effect.fail(new CallFailure({ kind: "unsent", message }))
+/** A peer that is busy has answered, but its lane must hold back as if it had not. */
+const failureOf = (result: Command, peer: string): Failure | undefined => {
+  if (result._tag === "Dispatched" && result.outcome === "busy")
+    return { kind: "unsent", message: result.message || `${peer} is busy` }
+  return "failure" in result ? result.failure : undefined
+}
 
-/** Makes one leased call, outside any transaction, and hands its result back to the writer. */
-export const makeRunner = (
-  drivers: Dispatcher["Service"],
-  channels: CallbackTransport["Service"],
-  lookups: Lookups,
-  submit: (id: number, command: Command) => Effect.Effect<unknown, Unavailable>,
-) =>
-  Effect.fnUntraced(function* ({ lane, task }: Leased) {
+const failed = (kind: CallFailure["kind"], message: string) => Exit.fail(new CallFailure({ kind, message }))
+
+const together = { concurrency: "unbounded" } as const
+
+/** Makes the calls that one commit has leased on one lane, outside any transaction, and hands each result to `record`. */
+export const makeRunner = (parts: {
+  readonly drivers: Dispatcher["Service"]
+  readonly channels: CallbackTransport["Service"]
+  readonly lookups: Lookups
+  readonly clock: Clock.Clock
+  readonly record: (task: Task, result: Command) => void
+}) => {
+  const { drivers, channels, lookups, clock, record } = parts
+
+  const call = ({ side, peer }: Lane, whole: Exit.Exit<Task, SqlError>) =>
+    Effect.suspend(() => {
+      if (Exit.isFailure(whole))
+        return failed("unsent", `The task's payloads could not be read: ${String(Cause.squash(whole.cause))}`)
+      const task = whole.value
+      // A replica that was frozen must not call once another may have taken over.
+      if (clock.currentTimeMillisUnsafe() >= task[side].leaseUntil)
+        return failed("unsent", "The lease ran out before the call could be made")
+      return traced(
+        side === "system"
+          ? callSystem(drivers.get(peer) as Driver, task)
+          : callOwner(channels.get(peer) as Channel, task),
+        `${task[side].calling} ${peer}`,
+        { traceparent: task.spec.traceparent, kind: "client" },
+      )
+    })
+
+  return Effect.fnUntraced(function* ({ lane, tasks }: Leased) {
     const { side, peer } = lane
-    const { calling, attempt, leaseUntil } = task[side]
-    const whole = yield* Effect.result(lookups.withPayloads(task))
-    const startedAt = yield* Clock.currentTimeMillis
-    // A replica that was frozen must not call once another may have taken over.
-    const timeoutMs = Math.min(lane.timeoutMs, leaseUntil - startedAt)
-    const call = Result.isFailure(whole)
-      ? unsent(`The task's payloads could not be read: ${whole.failure.message}`)
-      : timeoutMs <= 0
-        ? unsent("The lease ran out before the call could be made")
-        : Effect.timeoutOrElse(
-            Effect.suspend(() =>
-              side === "system"
-                ? callSystem(drivers.get(peer) as Driver, whole.success)
-                : callOwner(channels.get(peer) as Channel, whole.success),
-            ),
-            {
-              duration: timeoutMs,
-              orElse: () =>
-                Effect.fail(
-                  new CallFailure({ kind: "unknown", message: `${peer} did not answer within ${timeoutMs} ms` }),
-                ),
-            },
-          )
-    const exit = yield* Effect.exit(
-      traced(call, `${calling} ${peer}`, { traceparent: task.spec.traceparent, kind: "client" }),
-    )
+    const wholes = yield* Effect.forEach(tasks, (task) => Effect.exit(lookups.withPayloads(task)), together)
+    const startedAt = clock.currentTimeMillisUnsafe()
+    const open = new Set(tasks)
+    const end = (task: Task, exit: Exit.Exit<Command, CallFailure>) => {
+      const { calling, attempt } = task[side]
+      const result: Command = Exit.isSuccess(exit)
+        ? exit.value
+        : { _tag: side === "system" ? "SystemCallFailed" : "OwnerCallFailed", attempt, failure: failureIn(exit.cause) }
+      const failure = failureOf(result, peer)
+      const now = clock.currentTimeMillisUnsafe()
+      open.delete(task)
+      lane.callEnded(calling, now, failure)
+      record(task, result)
+      return observeCall(peer, calling ?? "", failure === undefined, now - startedAt)
+    }
 
-    const result: Command = Exit.isSuccess(exit)
-      ? exit.value
-      : { _tag: side === "system" ? "SystemCallFailed" : "OwnerCallFailed", attempt, failure: failureOf(exit.cause) }
-    const isBusy = result._tag === "Dispatched" && result.outcome === "busy"
-    const failure: Failure | undefined = isBusy
-      ? { kind: "unsent", message: result.message || `${peer} is busy` }
-      : "failure" in result
-        ? result.failure
-        : undefined
-    const now = yield* Clock.currentTimeMillis
-    lane.callEnded(calling, now, failure)
-    yield* observeCall(peer, calling ?? "", failure === undefined, now - startedAt)
-    yield* submit(task.spec.id, result).pipe(
-      Effect.catch(() => Effect.retry(submit(task.spec.id, result), whileStoreIsDown)),
-      Effect.catch(({ message }) =>
-        Effect.annotateLogs(Effect.logWarning(`The result of a ${calling} call was not recorded: ${message}`), {
-          taskId: String(task.spec.id),
-        }),
-      ),
+    // Their leases end together, so one timer serves them all.
+    const timeoutMs = Math.min(lane.timeoutMs, tasks[0][side].leaseUntil - startedAt)
+    const calls = Effect.forEach(
+      tasks,
+      (task, index) =>
+        Effect.flatMap(Effect.exit(call(lane, wholes[index] as Exit.Exit<Task, SqlError>)), (exit) => end(task, exit)),
+      together,
     )
+    yield* timeoutMs > 0 ? Effect.timeoutOption(calls, timeoutMs) : calls
+    for (const task of open) yield* end(task, failed("unknown", `${peer} did not answer within ${timeoutMs} ms`))
   })
+}

@@ -43,7 +43,7 @@ export const makeSweep = (parts: {
     // The commit that frees a cap wakes its queues. This is for one that died before it was through with them.
     if (now >= queuesChecked.at + checkQueuesMs && site.revision !== queuesChecked.revision) {
       const waitQueues = yield* lookups.waitQueues
-      const claims = yield* lookups.claims([...new Set(waitQueues.flatMap(resourcesOf))])
+      const claims = yield* lookups.claims([...new Set(waitQueues.flatMap(resourcesOf))], site)
       const limits = { capOf: parts.policy.capOf, pauses: site.pauses }
       const hasRoom = waitQueues.some((queue) => roomFor(queue, (resource) => claims.get(resource) ?? 0, limits) > 0)
       if (hasRoom) writer.state.mayUnblock = true

@@ -7,6 +7,7 @@ import { parseSettings } from "../config/load.ts"
 import { Store } from "../store/store.ts"
 import { commandJob, createJob, noticeJob } from "./jobs.ts"
 import { makeLanes } from "./lanes.ts"
+import { directOutlet } from "./outlet.ts"
 import { makePolicy } from "./policy.ts"
 import { makeWriter } from "./writer.ts"
 
@@ -54,7 +55,8 @@ const startWriter = async (wrap = (transaction) => transaction) => {
   const writer = makeWriter(
     { ...store, transact: (work) => wrap(store.transact(work)) },
     policy,
-    makeLanes(settings),
+    makeLanes(settings, policy),
+    directOutlet,
     (commit) => Effect.sync(() => void commits.push(commit)),
   )
   const start = () => scope.run(Effect.forkScoped(Effect.provide(writer.loop, Logger.layer([]))))
@@ -66,7 +68,7 @@ test("commands that arrive together share one commit", async () => {
   await site.start()
   const exits = await Promise.all(Array.from({ length: 50 }, () => site.submit(createJob([newTask()]))))
   expect(exits.every(Exit.isSuccess)).toBe(true)
-  expect(site.commits.map(({ changes, leased }) => [changes.tasks.length, leased.length])).toEqual([[50, 50]])
+  expect(site.commits.map(({ changes, leased }) => [changes.tasks.length, leased[0].tasks.length])).toEqual([[50, 50]])
 })
 
 test("a command that the database refuses, or that throws, fails alone", async () => {

@@ -1,16 +1,18 @@
 import { limits } from "@nl-task/contracts"
 import type { SqlError } from "@nl-task/sql"
-import { Cause, Clock, Effect, Exit, Latch } from "effect"
+import { Array as Arr, Cause, Clock, Effect, Exit, Latch } from "effect"
 import { pointResource } from "../lifecycle/claims.ts"
+import type { Lookups } from "../store/lookups.ts"
 import type { Site } from "../store/site.ts"
 import type { Changes, Store, Transaction } from "../store/store.ts"
 import { runAdmission } from "./admission.ts"
 import { Batch } from "./batch.ts"
-import { findEarlier } from "./creation.ts"
+import { findEarlier, relatedIds } from "./creation.ts"
 import { type Job, Unavailable, weightOf } from "./job.ts"
-import { type Lanes, type Leased, leaseDueCalls, pullBacklogs } from "./lanes.ts"
+import { dropStale, findDue, type Lanes, type Leased, leaseDueCalls } from "./lanes.ts"
+import type { Outlet } from "./outlet.ts"
 import type { Policy } from "./policy.ts"
-import { RecentTasks } from "./recent-tasks.ts"
+import { Recall } from "./recall.ts"
 
 export interface Commit {
   readonly site: Site
@@ -41,54 +43,73 @@ export const makeWriter = (
   store: Store["Service"],
   policy: Policy,
   lanes: Lanes,
+  outlet: Outlet,
   onCommit: (commit: Commit) => Effect.Effect<void>,
 ) => {
   const queue: Array<Queued> = []
   const hasWork = Latch.makeUnsafe(false)
-  const recent = new RecentTasks()
+  const recall = new Recall()
   const state = { queuedWeight: 0, mayUnblock: false, isLeasing: true, isBusy: false, isClosed: false, failure: "" }
 
-  const decideBatch = Effect.fnUntraced(function* (
-    transaction: Transaction,
-    jobs: ReadonlyArray<Job<unknown>>,
-    isAlone: boolean,
-  ) {
-    // Read under the lock, so that time never runs backwards from one commit to the next.
-    const batch = new Batch(transaction, policy, recent.at(transaction.site.revision), yield* Clock.currentTimeMillis)
-    for (const { prepare } of jobs) if (prepare) yield* prepare(batch)
-    const earlier = yield* findEarlier(
-      batch,
-      jobs.flatMap(({ creates }) => creates ?? []),
-    )
-    yield* batch.load(jobs.flatMap(({ ids }) => ids ?? []))
-    yield* batch.loadClaims(jobs.flatMap(({ pointCode }) => (pointCode ? [pointResource(pointCode)] : [])))
-    const replies = jobs.map((job) => job.run(batch, earlier))
-    yield* batch.cascade()
+  const planOf = (jobs: ReadonlyArray<Job<unknown>>, isAlone: boolean) => {
+    const creates = jobs.flatMap((job) => job.creates ?? [])
+    const ids = jobs.flatMap((job) => job.ids ?? [])
+    // What a job prepares may delete a task, which must then not be found.
+    const readEarly = jobs.some(({ prepare }) => prepare) ? [] : [...new Set(ids.filter((id) => !recall.expects(id)))]
+    const read = (lookups: Lookups) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) =>
+        Effect.all(
+          {
+            earlier: findEarlier(lookups, creates),
+            tasks: lookups.tasks(readEarly, { payloads: "small" }),
+            due: state.isLeasing && !isAlone ? findDue(lookups, lanes, now) : Effect.succeed([]),
+          },
+          { concurrency: "unbounded" },
+        ),
+      )
 
-    if (state.isLeasing && !isAlone) yield* pullBacklogs(batch, lanes)
-    const isContinued = state.mayUnblock && !isAlone
-    if (isContinued) state.mayUnblock = false
-    if (yield* runAdmission(batch, { isContinued })) state.mayUnblock = true
-    const leased = state.isLeasing ? leaseDueCalls(batch, lanes) : []
-    // After a failure, only a real write shows that the database takes writes again.
-    if (state.failure) batch.site = { ...batch.site }
-    const changes = batch.changes()
-    return { changes, value: { changes, leased, replies } }
-  })
+    const decide = Effect.fnUntraced(function* (
+      transaction: Transaction,
+      { earlier, tasks, due }: Effect.Success<ReturnType<typeof read>>,
+    ) {
+      // Read under the lock, so that time never runs backwards from one commit to the next.
+      const now = yield* Clock.currentTimeMillis
+      const batch = new Batch(transaction, policy, recall, now)
+      for (const { prepare } of jobs) if (prepare) yield* prepare(batch)
+      batch.hold(tasks)
+      yield* batch.load([...relatedIds(earlier, creates), ...ids, ...due.map(({ id }) => id)])
+      yield* batch.loadClaims(jobs.flatMap(({ pointCode }) => (pointCode ? [pointResource(pointCode)] : [])))
+      const replies = jobs.map((job) => job.run(batch, earlier))
+      yield* batch.cascade()
+      dropStale(batch, due)
+
+      const isContinued = state.mayUnblock && !isAlone
+      if (isContinued) state.mayUnblock = false
+      if (yield* runAdmission(batch, { isContinued })) state.mayUnblock = true
+      const leased = state.isLeasing ? leaseDueCalls(batch, lanes) : []
+      // After a failure, only a real write shows that the database takes writes again.
+      if (state.failure) batch.site = { ...batch.site }
+      const changes = batch.changes()
+      return { changes, value: { changes, leased, replies } }
+    })
+    return { read, decide }
+  }
 
   const commit = (taken: ReadonlyArray<Queued>, isAlone = false): Effect.Effect<void> =>
     Effect.gen(function* () {
       const startedAtMs = performance.now()
       const jobs = taken.map(({ job }) => job)
-      const exit = yield* Effect.exit(store.transact((transaction) => decideBatch(transaction, jobs, isAlone)))
+      const exit = yield* Effect.exit(store.transact(planOf(jobs, isAlone)))
       if (Exit.isFailure(exit)) return yield* recover(taken, exit.cause, isAlone)
 
       const { site, value } = exit.value
-      recent.remember(site.revision, value.changes?.tasks.map(({ task }) => task) ?? [])
+      recall.remember(site.revision, value.changes?.tasks ?? [])
       if (state.failure) yield* Effect.logInfo("The database takes writes again")
       state.failure = ""
       yield* onCommit({ site, changes: value.changes, leased: value.leased, startedAtMs })
-      taken.forEach(({ resume }, index) => resume(Exit.succeed(value.replies[index]?.())))
+      outlet.send(Arr.zip(taken, value.replies), (portion) => {
+        for (const [{ resume }, reply] of portion) resume(Exit.succeed(reply()))
+      })
     })
 
   const recover = Effect.fnUntraced(function* (
@@ -143,24 +164,26 @@ export const makeWriter = (
     })
   }
 
+  const enqueue = <A>(job: Job<A>, resume: (exit: Exit.Exit<A, Unavailable>) => void) => {
+    const refused = refusalOf(job)
+    if (refused) return resume(Exit.fail(refused))
+    state.queuedWeight += weightOf(job)
+    queue.push({ job, resume: resume as Queued["resume"] })
+    hasWork.openUnsafe()
+  }
+
   return {
     state,
     loop: Effect.forever(turn, { disableYield: true }),
     wake: () => void hasWork.openUnsafe(),
-    isIdle: () => queue.length === 0 && !state.isBusy,
+    isIdle: () => queue.length === 0 && !state.isBusy && outlet.isEmpty(),
     /** Turns away what is still queued, and all that comes later. */
     close: () => {
       state.isClosed = true
       for (const { job, resume } of queue.splice(0)) resume(Exit.fail(refusalOf(job) as Unavailable))
     },
-    submit: <A>(job: Job<A>) =>
-      Effect.callback<A, Unavailable>((resume) => {
-        const refused = refusalOf(job)
-        if (refused) return resume(Effect.fail(refused))
-        state.queuedWeight += weightOf(job)
-        queue.push({ job, resume: resume as Queued["resume"] })
-        hasWork.openUnsafe()
-      }),
+    enqueue,
+    submit: <A>(job: Job<A>) => Effect.callback<A, Unavailable>((resume) => enqueue(job, resume)),
   }
 }
 

@@ -12,7 +12,7 @@ export type PauseScope = Pick<Pause, "externalSystem" | "pointPrefix">
 
 // A resource is what can keep a READY task back, spelt "<kind>:<name>".
 export const pointResource = (pointCode: string): string => `point:${pointCode}`
-const systemResource = (system: string): string => `system:${system}`
+export const systemResource = (system: string): string => `system:${system}`
 export const pauseResource = ({ externalSystem, pointPrefix }: PauseScope): string =>
   `pause:${externalSystem || "*"}/${pointPrefix}*`
 

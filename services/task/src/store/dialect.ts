@@ -5,9 +5,12 @@ import type { Tables, Writes } from "./tables.ts"
 
 export type Run = <Row>(query: CompiledQuery<Row>) => Effect.Effect<ReadonlyArray<Row>, SqlError>
 
-/** A transaction that holds the writer's lock. Unless committed, it is rolled back when its scope closes. */
+/**
+ * A transaction under the writer's lock. Unless committed, it is rolled back when its scope closes. Its statements may
+ * be sent before the lock is granted, and run only after.
+ */
 export interface Locked {
-  readonly site: Tables["site"]
+  readonly site: Effect.Effect<Tables["site"], SqlError>
   readonly run: Run
   /** A failure that is no data fault leaves open whether the commit happened. */
   readonly commit: (writes: Writes) => Effect.Effect<void, SqlError>

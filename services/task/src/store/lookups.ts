@@ -6,6 +6,7 @@ import type { Task } from "../lifecycle/task.ts"
 import { makeArchive } from "./archive.ts"
 import type { Dialect, Run } from "./dialect.ts"
 import { taskOf } from "./rows.ts"
+import type { Site } from "./site.ts"
 import { type Tables, unread } from "./tables.ts"
 
 type Found = Effect.Effect<ReadonlyMap<string, number>, SqlError>
@@ -111,20 +112,20 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
     },
 
     /** How many moves take up each of these points and systems. */
-    claims: Effect.fnUntraced(function* (resources: ReadonlyArray<string>) {
-      const counts = new Map<string, number>()
-      const subqueries = {
-        system: claimsOn("claim_system"),
-        point: sql`${claimsOn("claim_start")} + ${claimsOn("claim_end")} + ${claimsOn("claim_redirect")}`,
-      }
-      for (const [kind, subquery] of Object.entries(subqueries)) {
-        const names = resources
-          .map(parseResource)
-          .flatMap((resource) => (resource.kind === kind ? [resource.name] : []))
-        for (const [name, count] of yield* byKey(names, subquery)) counts.set(`${kind}:${name}`, count)
-      }
-      return counts
-    }),
+    claims: (resources: ReadonlyArray<string>, { moves }: Site): Found => {
+      const points = resources.map(parseResource).flatMap(({ kind, name }) => (kind === "point" ? name : []))
+      const subquery = sql`${claimsOn("claim_start")} + ${claimsOn("claim_end")} + ${claimsOn("claim_redirect")}`
+      return Effect.map(
+        byKey(points, subquery),
+        (counts) =>
+          new Map(
+            resources.map((resource) => {
+              const { kind, name } = parseResource(resource)
+              return [resource, (kind === "point" ? counts.get(name) : moves[resource]) ?? 0]
+            }),
+          ),
+      )
+    },
 
     /** The tasks at the head of a peer's queue whose call is due. */
     due: (queue: string, now: number, limit: number) =>

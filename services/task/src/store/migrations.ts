@@ -37,7 +37,6 @@ const createTables = async (db: Kysely<unknown>, kind: Kind) => {
       .addColumn("owner_queue", code)
       .addColumn("owner_rank", int)
       .addColumn("claim_carrier", code)
-      .addColumn("claim_system", code)
       .addColumn("claim_start", code)
       .addColumn("claim_end", code)
       .addColumn("claim_redirect", code)
@@ -75,7 +74,7 @@ const createIndexes = async (db: Kysely<unknown>) => {
     ),
     index("task_state", "bucket", "id"),
     ...["attention", "wake_at", "claim_carrier"].map((name) => partial("task_state", name, "id")),
-    ...["claim_system", "claim_start", "claim_end", "claim_redirect"].map((name) => partial("task_state", name)),
+    ...["claim_start", "claim_end", "claim_redirect"].map((name) => partial("task_state", name)),
     partial("task_state", "system_queue", "system_rank", "id"),
     partial("task_state", "wait_queue", "system_rank", "id"),
     partial("task_state", "owner_queue", "owner_rank", "id"),

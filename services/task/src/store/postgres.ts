@@ -53,11 +53,11 @@ export const postgresDialect = (pool: Pool): Dialect => {
       // Closing the connection rolls back, also when the link hangs.
       (taken) => Effect.sync(() => taken.release(!isClean)),
     )
-    const results = yield* query(() => {
-      const evicting = setInterval(() => pool.query(evict).catch(() => {}), evictEveryMs)
-      const locking = client.query(begin) as unknown as Promise<Array<{ rows: Array<Tables["site"]> }>>
-      return locking.finally(() => clearInterval(evicting))
-    })
+    const evicting = setInterval(() => pool.query(evict).catch(() => {}), evictEveryMs)
+    const locking = client.query(begin) as unknown as Promise<Array<{ rows: Array<Tables["site"]> }>>
+    const stopEvicting = () => clearInterval(evicting)
+    locking.then(stopEvicting, stopEvicting)
+    const site = query(async () => (await locking).at(-1)?.rows[0] as Tables["site"])
     const commit = (writes: Writes) =>
       query(async () => {
         const tables = tableNames.filter((table) => writes[table]?.length)
@@ -71,7 +71,7 @@ export const postgresDialect = (pool: Pool): Dialect => {
       })
     const run = <Row>({ sql: text, parameters }: CompiledQuery<Row>) =>
       query(async () => (await client.query(prepared(text, parameters))).rows as Array<Row>)
-    return { site: results.at(-1)?.rows[0], run, commit } as Locked
+    return { site, run, commit } satisfies Locked
   })
 
   return {

@@ -1,6 +1,7 @@
+import { Struct } from "effect"
 import { hasClaims, pointsOf } from "../lifecycle/claims.ts"
 import type { Rules } from "../lifecycle/rules.ts"
-import { type HistoryEvent, initial, type Spec, type State, type Task } from "../lifecycle/task.ts"
+import { type HistoryEvent, idle, initial, type Spec, type Task } from "../lifecycle/task.ts"
 import { placeOf, rankOfPriority, waitQueueOf } from "./queues.ts"
 import { bucketOf } from "./site.ts"
 import type { Tables } from "./tables.ts"
@@ -26,13 +27,29 @@ export const taskRow = (spec: Spec): Tables["task"] => ({
   dispatch_payload: spec.dispatchPayload,
 })
 
-const stateKeys = (Object.keys(initial) as Array<keyof State>).filter((key) => key !== "resultPayload")
+/** Gives the fields of an object that differ from these. */
+const differing = (defaults: object) => {
+  const fields = Object.entries(defaults).map(([key, value]) => ({ key, value }))
+  return (object: object) => {
+    const changed: Record<string, unknown> = {}
+    for (const { key, value } of fields) {
+      const now = (object as typeof changed)[key]
+      if (now !== value) changed[key] = now
+    }
+    return changed
+  }
+}
+
+const changedState = differing(Struct.omit(initial, ["resultPayload"]))
+const changedWork = differing(idle)
 
 /** Only what differs from a new task's state, so that a later release can add fields without a migration. */
 const stateText = (task: Task) => {
-  const changed: Partial<Record<keyof State, unknown>> = {}
-  for (const key of stateKeys) if (task[key] !== initial[key]) changed[key] = task[key]
-  return JSON.stringify(changed)
+  const state = changedState(task)
+  if (task.system !== idle) state["system"] = changedWork(task.system)
+  if (task.owner !== idle) state["owner"] = changedWork(task.owner)
+  if (task.blockedBy.length === 0) state["blockedBy"] = undefined
+  return JSON.stringify(state)
 }
 
 export const stateRow = (task: Task, rules: Rules): Tables["task_state"] => {
@@ -40,8 +57,7 @@ export const stateRow = (task: Task, rules: Rules): Tables["task_state"] => {
   const system = placeOf(task, "system", rules)
   const owner = placeOf(task, "owner", rules)
   const isBlocked = task.blockedBy.length > 0
-  const claimed = hasClaims(task)
-  const [start, end, redirect] = claimed ? pointsOf(task) : []
+  const [start, end, redirect] = hasClaims(task) ? pointsOf(task) : []
   return {
     id: spec.id,
     bucket: bucketOf(task),
@@ -53,7 +69,6 @@ export const stateRow = (task: Task, rules: Rules): Tables["task_state"] => {
     owner_queue: owner?.queue,
     owner_rank: owner?.rank,
     claim_carrier: task.holdsCarrier ? spec.vehicleCode : undefined,
-    claim_system: claimed ? spec.externalSystem : undefined,
     claim_start: start,
     claim_end: end,
     claim_redirect: redirect,
@@ -70,16 +85,21 @@ export interface StoredTask {
   readonly result_payload?: string
 }
 
-export const taskOf = (row: StoredTask): Task => ({
-  ...initial,
-  ...JSON.parse(row.state),
-  resultPayload: row.result_payload ?? "",
-  spec: {
-    ...JSON.parse(row.spec),
-    requestPayload: row.request_payload ?? "",
-    dispatchPayload: row.dispatch_payload ?? "",
-  },
-})
+export const taskOf = (row: StoredTask): Task => {
+  const state = JSON.parse(row.state)
+  return {
+    ...initial,
+    ...state,
+    system: state.system ? { ...idle, ...state.system } : idle,
+    owner: state.owner ? { ...idle, ...state.owner } : idle,
+    resultPayload: row.result_payload ?? "",
+    spec: {
+      ...JSON.parse(row.spec),
+      requestPayload: row.request_payload ?? "",
+      dispatchPayload: row.dispatch_payload ?? "",
+    },
+  }
+}
 
 export interface StoredEvent extends HistoryEvent {
   readonly sequence: number

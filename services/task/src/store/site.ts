@@ -23,6 +23,8 @@ export interface Site {
   readonly dayCount: number
   /** How many tasks each bucket holds. */
   readonly tally: Readonly<Record<string, number>>
+  /** How many moves take up each external system, by its resource. */
+  readonly moves: Readonly<Record<string, number>>
   readonly attention: number
   readonly pauses: ReadonlyArray<Pause>
   readonly minute: Minute
@@ -42,6 +44,7 @@ const empty: Site = {
   day: "",
   dayCount: 0,
   tally: {},
+  moves: {},
   attention: 0,
   pauses: [],
   minute: { minute: 0, finished: 0, cancelled: 0, cycle_ms: 0 },

@@ -15,23 +15,22 @@ export const sqliteDialect = (sqlite: Database): Dialect => {
 
   const upserts = tableNames.map((table) => ({
     table,
-    statement: sqlite.prepare(upsertSql(table, `values (${columns[table].map(() => "?").join(", ")})`)),
+    statement: sqlite.prepare(upsertSql(table, `values (${columns[table].map((name) => `$${name}`).join(", ")})`)),
   }))
 
   // Rows are written and committed in one synchronous go. So readers, who share the connection, never see them early.
   const commit = (writes: Writes) =>
     attempt(() => {
       try {
-        for (const { table, statement } of upserts) {
-          const names: ReadonlyArray<string> = columns[table]
-          for (const row of writes[table] ?? []) statement.run(...names.map((name) => Reflect.get(row, name) ?? null))
-        }
+        for (const { table, statement } of upserts)
+          for (const row of writes[table] ?? []) statement.run(row as SQLQueryBindings)
         sqlite.query("commit").run()
       } finally {
         rollBack()
       }
     })
 
+  const site = attempt(() => sqlite.query("select * from site").get() as Tables["site"])
   const rollBack = () => sqlite.inTransaction && sqlite.query("rollback").run()
 
   return {
@@ -40,9 +39,6 @@ export const sqliteDialect = (sqlite: Database): Dialect => {
     lock: Effect.acquireRelease(
       attempt(() => sqlite.query("begin immediate").run()),
       () => Effect.sync(rollBack),
-    ).pipe(
-      Effect.andThen(attempt(() => sqlite.query("select * from site").get() as Tables["site"])),
-      Effect.map((site) => ({ site, run, commit })),
-    ),
+    ).pipe(Effect.as({ site, run, commit })),
   }
 }

@@ -12,20 +12,22 @@ const run = Effect.runPromise
 
 /** A commit that only counts, in a field of the site. */
 const count = (store, more = {}) =>
-  store.transact(({ site }) =>
-    Effect.as(Effect.yieldNow, {
-      value: undefined,
-      changes: {
-        now: 1,
-        site: { ...site, dayCount: site.dayCount + 1 },
-        tasks: [],
-        siteEvents: [],
-        notices: [],
-        minutes: [],
-        ...more,
-      },
-    }),
-  )
+  store.transact({
+    read: () => Effect.void,
+    decide: ({ site }) =>
+      Effect.as(Effect.yieldNow, {
+        value: undefined,
+        changes: {
+          now: 1,
+          site: { ...site, dayCount: site.dayCount + 1 },
+          tasks: [],
+          siteEvents: [],
+          notices: [],
+          minutes: [],
+          ...more,
+        },
+      }),
+  })
 
 onEachStore("the store", (kind) => {
   const freshUrl = async (scope: TestScope) =>
@@ -38,7 +40,14 @@ onEachStore("the store", (kind) => {
     const url = await freshUrl(scope)
     const store = await scope.run(Store.open(url))
     await run(count(store, { siteEvents: [{ type: "A" }, { type: "B" }] }))
-    const error = await run(Effect.flip(count(store, { siteEvents: [{ type: "C" }], notices: [{ id: 1, at: 1 }] })))
+    const error = await run(
+      Effect.flip(
+        count(store, {
+          siteEvents: [{ type: "C" }],
+          notices: [{ id: 1, at: 1, external_system: null, message: null, raw: null }],
+        }),
+      ),
+    )
     expect(error.isDataFault).toBe(true)
     await run(count(store, { siteEvents: [{ type: "D" }] }))
 
@@ -107,7 +116,8 @@ onEachStore("the store", (kind) => {
     const url = await freshUrl(scope)
     const [frozen, other] = [await scope.run(Store.open(url)), await scope.run(Store.open(url))]
     const freezing = {
-      transact: (work) => frozen.transact((transaction) => Effect.andThen(count(other), work(transaction))),
+      transact: (plan) =>
+        frozen.transact({ ...plan, decide: (transaction) => Effect.andThen(count(other), plan.decide(transaction)) }),
     }
     expect((await run(Effect.flip(count(freezing)))).isDataFault).toBe(false)
     expect((await run(frozen.site)).dayCount).toBe(1)

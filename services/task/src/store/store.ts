@@ -38,6 +38,16 @@ export interface Transaction {
   readonly lookups: Lookups
 }
 
+/** The work of one transaction. */
+export interface Plan<Read, A> {
+  /** The reads that need nothing of the site. They share a round trip with the request for the lock. */
+  readonly read: (lookups: Lookups) => Effect.Effect<Read, SqlError>
+  readonly decide: (
+    transaction: Transaction,
+    found: Read,
+  ) => Effect.Effect<{ readonly changes: Changes | undefined; readonly value: A }, SqlError>
+}
+
 /** History is numbered here, under the lock, so that a cursor never skips an event that commits later. */
 const writesOf = ({ now, site, tasks, siteEvents, notices, minutes }: Changes) => {
   let sequence = site.lastSequence
@@ -68,18 +78,17 @@ export const makeStore = (database: Database<Tables>) => {
   const readSite = db.selectFrom("site").select("state").compile()
   const site = Effect.map(dialect.run(readSite), ([row]) => parseSite(row?.state ?? "{}"))
 
-  /** Runs `work` under the writer's lock and commits its changes, if it has any. Gives the site as committed. */
-  const transact = <A>(
-    work: (
-      transaction: Transaction,
-    ) => Effect.Effect<{ readonly changes: Changes | undefined; readonly value: A }, SqlError>,
-  ): Effect.Effect<{ readonly site: Site; readonly value: A }, SqlError> =>
+  /** Runs a plan under the writer's lock and commits its changes, if it has any. Gives the site as committed. */
+  const transact = <Read, A>({ read, decide }: Plan<Read, A>): Effect.Effect<{ site: Site; value: A }, SqlError> =>
     Effect.scoped(
       Effect.gen(function* () {
         const locked = yield* dialect.lock
-        if (locked.site.schema_version !== schemaVersion) return yield* newerSchema()
-        const before = parseSite(locked.site.state)
-        const { changes, value } = yield* work({ site: before, lookups: makeLookups(db, dialect.list, locked.run) })
+        const underLock = makeLookups(db, dialect.list, locked.run)
+        const found = yield* Effect.exit(read(underLock))
+        const row = yield* locked.site
+        if (row.schema_version !== schemaVersion) return yield* newerSchema()
+        const before = parseSite(row.state)
+        const { changes, value } = yield* decide({ site: before, lookups: underLock }, yield* found)
         const written = changes ? writesOf(changes) : { writes: {}, site: before }
         yield* locked.commit(written.writes)
         return { site: written.site, value }
@@ -87,6 +96,8 @@ export const makeStore = (database: Database<Tables>) => {
     )
 
   return {
+    /** Whether the database works apart from this thread. */
+    isRemote: database.kind === "postgres",
     transact,
     site,
     lookups,

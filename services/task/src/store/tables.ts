@@ -32,7 +32,6 @@ export interface Tables {
     owner_queue: string | undefined
     owner_rank: number | undefined
     claim_carrier: string | undefined
-    claim_system: string | undefined
     claim_start: string | undefined
     claim_end: string | undefined
     claim_redirect: string | undefined
@@ -76,7 +75,6 @@ export const columns: { readonly [T in keyof Tables]: ReadonlyArray<keyof Tables
     "owner_queue",
     "owner_rank",
     "claim_carrier",
-    "claim_system",
     "claim_start",
     "claim_end",
     "claim_redirect",

@@ -4,6 +4,7 @@ import { Settings } from "../config/settings.ts"
 import { Dispatcher } from "../dispatch/dispatcher.ts"
 import { driversLayer } from "../dispatch/drivers.ts"
 import { makeLanes } from "../engine/lanes.ts"
+import { directOutlet } from "../engine/outlet.ts"
 import { makePolicy } from "../engine/policy.ts"
 import { makeWriter } from "../engine/writer.ts"
 import type { Store } from "../store/store.ts"
@@ -16,7 +17,7 @@ export const quietWriter = Effect.fnUntraced(function* (settings: Settings["Serv
   )
   const relays = Record.map(settings.owners, (owner) => ({ relay: routesOf(settings, owner).actions }))
   const policy = makePolicy(settings, drivers, new Map(Object.entries(relays)))
-  const writer = makeWriter(store, policy, makeLanes(settings), () => Effect.void)
+  const writer = makeWriter(store, policy, makeLanes(settings, policy), directOutlet, () => Effect.void)
   writer.state.isLeasing = false
   yield* Effect.forkScoped(writer.loop)
   return writer
