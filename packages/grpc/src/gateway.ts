@@ -1,5 +1,5 @@
 import { limits } from "@nl-task/contracts"
-import { Effect, FiberSet, Result, type Scope, Stream } from "effect"
+import { Effect, FiberSet, Function, Result, type Scope, Stream } from "effect"
 import { decodeJson, parseJson } from "./decode.ts"
 import { Intake, isLarge, overloaded, type Room, withRoom } from "./intake.ts"
 import { describeMethod, jsonCodecOf } from "./registry.ts"
@@ -67,12 +67,15 @@ export const readBody = (request: Request): Effect.Effect<Uint8Array, RpcError> 
   )
 }
 
-const codecOf = (method: Method) => {
+const lineOf = (json: unknown) => Buffer.from(`${JSON.stringify(json)}\n`)
+
+const codecOf = Function.memoize((method: Method) => {
   const { input, output } = describeMethod(method.definition.path)
   const { toJSON } = jsonCodecOf(output)
   const decode = (body: Uint8Array) => Result.flatMap(parseJson(body), (json) => decodeJson(method, input, json))
-  return { decode, toJSON }
-}
+  // Many streams may be given the very same message.
+  return { decode, toJSON, toLine: Function.memoize((message: object) => lineOf(toJSON(message))) }
+})
 
 /**
  * Serves each method as `POST /<service>/<method>` in proto3 JSON. A stream is answered in JSON Lines, of which
@@ -82,19 +85,17 @@ export const makeGateway = Effect.fnUntraced(function* (
   services: ReadonlyArray<Service>,
 ): Effect.fn.Return<(request: Request, path: string) => Effect.Effect<Response>, never, Scope.Scope> {
   const methods = new Map(services.flat().map((method) => [method.definition.path, method]))
-  const codecs = new Map<Method, ReturnType<typeof codecOf>>()
   const runStream = yield* FiberSet.makeRuntime()
 
-  const streamResponse = (request: Request, messages: Stream.Stream<unknown, RpcError>) => {
+  const streamResponse = (request: Request, messages: Stream.Stream<Buffer, RpcError>) => {
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>()
     const writer = writable.getWriter()
-    const write = (lines: ReadonlyArray<unknown>) =>
-      writer.write(Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join("")))
+    const write = (lines: ReadonlyArray<Buffer>) => writer.write(Buffer.concat(lines))
     const fiber = runStream(
       Stream.runForEachArray(messages, (lines) => Effect.ignore(Effect.tryPromise(() => write(lines)))).pipe(
         // Neither is awaited: a reader that has stalled must not hold up a shutdown.
         Effect.onError((cause) =>
-          Effect.map(errorOf(cause), (error) => void write([{ error: toJsonStatus(error) }]).catch(() => {})),
+          Effect.map(errorOf(cause), (error) => void write([lineOf({ error: toJsonStatus(error) })]).catch(() => {})),
         ),
         Effect.ensuring(Effect.sync(() => void writer.close().catch(() => {}))),
         Effect.ignoreCause,
@@ -105,11 +106,10 @@ export const makeGateway = Effect.fnUntraced(function* (
   }
 
   const answer = (request: Request, method: Method) => {
-    const { decode, toJSON } = codecs.get(method) ?? codecOf(method)
-    if (!codecs.has(method)) codecs.set(method, { decode, toJSON })
+    const { decode, toJSON, toLine } = codecOf(method)
     const respond = (message: unknown) =>
       method.definition.responseStream
-        ? Effect.sync(() => streamResponse(request, Stream.map(method.stream(message, callOfRequest(request)), toJSON)))
+        ? Effect.sync(() => streamResponse(request, Stream.map(method.stream(message, callOfRequest(request)), toLine)))
         : Effect.map(method.unary(message, callOfRequest(request)), (response) => Response.json(toJSON(response)))
     return readBody(request).pipe(
       Effect.flatMap((body) =>

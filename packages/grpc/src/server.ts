@@ -1,7 +1,7 @@
 import * as grpc from "@grpc/grpc-js"
 import { limits } from "@nl-task/contracts"
 import { ServerReflectionAlphaService, ServerReflectionService } from "@nl-task/contracts/standard"
-import { type Cause, Effect, FiberSet, identity, type Scope, Stream } from "effect"
+import { type Cause, Effect, FiberSet, Function, identity, type Scope, Stream } from "effect"
 import { ListenError, type ServerTls, withPort } from "./address.ts"
 import { decodeBinary } from "./decode.ts"
 import { health } from "./health.ts"
@@ -95,8 +95,14 @@ export const serveGrpc = Effect.fnUntraced(function* (
         }
       : (call: grpc.ServerUnaryCall<Buffer, unknown>, send: grpc.sendUnaryData<unknown>) =>
           void run(answerUnary(method, call, send))
+    // Many streams may be given the very same message.
+    const { responseStream, responseSerialize: serialize } = method.definition
+    const responseSerialize = responseStream ? Function.memoize<object, Buffer>(serialize) : serialize
     // Requests are decoded in the handler, since grpc-js would answer a malformed one with INTERNAL.
-    server.addService({ call: { ...method.definition, requestDeserialize: identity } }, { call: handler })
+    server.addService(
+      { call: { ...method.definition, requestDeserialize: identity, responseSerialize } },
+      { call: handler },
+    )
   }
   const listed = [...names, "grpc.health.v1.Health", "grpc.reflection.v1.ServerReflection"]
   server.addService(ServerReflectionService, reflection(listed))

@@ -26,7 +26,7 @@ export interface Method {
   /** A Struct field that is replaced by a note, rather than failing the request, when it cannot be decoded. */
   readonly expendable: string | undefined
   readonly unary: (request: unknown, call: Call) => Effect.Effect<unknown, RpcError>
-  readonly stream: (request: unknown, call: Call) => Stream.Stream<unknown, RpcError>
+  readonly stream: (request: unknown, call: Call) => Stream.Stream<object, RpcError>
 }
 
 /** The methods of one service, ready for `serveGrpc` and `makeGateway`. */

@@ -16,7 +16,7 @@ export const openSqlite = (path: string, { patient }: { readonly patient: boolea
   sqlite.run("pragma synchronous = full")
   sqlite.run("pragma fullfsync = on")
   // With the defaults, 2 MB and 1,000 pages, a batch of 1,000 tasks spills its cache and is checkpointed by itself.
-  sqlite.run("pragma cache_size = -32000")
+  sqlite.run("pragma cache_size = -8000")
   sqlite.run("pragma wal_autocheckpoint = 10000")
   return sqlite
 }

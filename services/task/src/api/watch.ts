@@ -1,7 +1,9 @@
 import { limits, type TransportTaskServiceService, type WatchTasksResponse } from "@nl-task/contracts"
 import { rpcError } from "@nl-task/grpc"
-import { Array as Arr, Cache, Clock, Effect, Exit, Option, Stream } from "effect"
+import { Cache, Clock, Effect, Exit, Function, Option, Stream } from "effect"
+import type { Task } from "../lifecycle/task.ts"
 import { type Filter, matches } from "../store/filter.ts"
+import type { StoredEvent } from "../store/rows.ts"
 import { eventMessage, taskMessage } from "../wire/task-message.ts"
 import type { ApiContext, Handlers } from "./context.ts"
 import { fieldError } from "./errors.ts"
@@ -15,6 +17,18 @@ const quietMs = 10_000
 /** Lets a few commits gather, so that a watcher at the head does not cost a query for each. */
 const gatherMs = 20
 
+interface Entry {
+  readonly task: Task
+  readonly event: StoredEvent
+}
+
+/** Made only if somebody wants it, and then once for all. */
+const messageOf = Function.memoize(({ task, event }: Entry): WatchTasksResponse => ({
+  cursor: String(event.sequence),
+  event: eventMessage(event),
+  task: taskMessage(task, "brief"),
+}))
+
 /** A watcher holds only a cursor. It reads the next page of history when the last is sent, however far behind it is. */
 export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: ApiContext) {
   const readPage = Effect.fnUntraced(function* (after: number) {
@@ -25,13 +39,7 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
     const tasks = new Map((yield* store.lookups.tasks(ids, { payloads: false })).map((task) => [task.spec.id, task]))
     const entries = events.flatMap((event) => {
       const task = tasks.get(event.taskId)
-      if (!task) return []
-      return {
-        task,
-        sequence: event.sequence,
-        status: event.status,
-        message: { cursor: String(event.sequence), event: eventMessage(event), task: taskMessage(task, "brief") },
-      }
+      return task ? { task, event } : []
     })
     return { entries, last: events.at(-1)?.sequence }
   })
@@ -41,17 +49,19 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
   })
 
   /** Watchers share a whole page, wherever in it they stand. Only what came after it was read is read anew. */
-  const readAfter = Effect.fnUntraced(function* (cursor: number) {
+  const readAfter = Effect.fnUntraced(function* (cursor: number, filter: Filter) {
     const shared = yield* Cache.get(pages, cursor - (cursor % pageSpan))
     const page = (shared.last ?? 0) > cursor ? shared : yield* Cache.get(pages, cursor)
-    const ahead = page.entries.filter(({ sequence }) => sequence > cursor)
+    const messages: Array<WatchTasksResponse> = []
     let length = 0
-    const entries = Arr.takeWhile(
-      ahead,
-      ({ message: { event } }, index) =>
-        (length += event.message.length + event.raw.length) <= portionLength || index === 0,
-    )
-    return { entries, last: entries.length < ahead.length ? entries.at(-1)?.sequence : page.last }
+    for (const entry of page.entries) {
+      const { task, event } = entry
+      if (event.sequence <= cursor || !matches(filter, task, event.status)) continue
+      length += (event.message?.length ?? 0) + (event.raw?.length ?? 0)
+      if (length > portionLength && messages.length > 0) return { messages, last: event.sequence - 1 }
+      messages.push(messageOf(entry))
+    }
+    return { messages, last: page.last }
   })
 
   const follow = (filter: Filter, start: number) =>
@@ -70,10 +80,7 @@ export const watchHandlers = Effect.fnUntraced(function* ({ store, engine }: Api
           yield* Effect.sleep(gatherMs)
           if (engine.lastSequence() <= cursor) return next([], cursor)
         } else yield* Effect.yieldNow
-        const { entries, last } = yield* readAfter(cursor)
-        const messages = entries
-          .filter(({ task, status }) => matches(filter, task, status))
-          .map(({ message }) => message)
+        const { messages, last } = yield* readAfter(cursor, filter)
         // With no event after the cursor, all up to the head that was known before the read has been purged.
         return next(messages, last ?? Math.max(head, cursor))
       }),
