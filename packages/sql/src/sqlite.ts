@@ -15,8 +15,9 @@ export const openSqlite = (path: string, { patient }: { readonly patient: boolea
   // In WAL mode anything less can lose acknowledged commits when the power fails. macOS needs fullfsync for it.
   sqlite.run("pragma synchronous = full")
   sqlite.run("pragma fullfsync = on")
-  // With the defaults, 2 MB and 1,000 pages, a batch of 1,000 tasks spills its cache and is checkpointed by itself.
   sqlite.run("pragma cache_size = -8000")
+  // A batch of 1,000 tasks would write pages twice, and be checkpointed by itself. A migration may not fit in memory.
+  sqlite.run(`pragma cache_spill = ${patient}`)
   sqlite.run("pragma wal_autocheckpoint = 10000")
   return sqlite
 }

@@ -23,4 +23,6 @@ export interface Dialect {
   readonly lock: Effect.Effect<Locked, SqlError, Scope.Scope>
   /** Many values as one parameter, so that a statement's text never varies and is prepared once. */
   readonly list: <V extends string | number>(values: ReadonlyArray<V>) => AliasedExpression<{ value: V }, "list">
+  /** The parameter that `list` makes of them. */
+  readonly listParameter: (values: ReadonlyArray<string | number>) => unknown
 }

@@ -1,25 +1,26 @@
 import type { SqlError } from "@nl-task/sql"
 import { Effect } from "effect"
-import { type Compilable, type Kysely, sql } from "kysely"
+import { type Compilable, type CompiledQuery, type Kysely, sql } from "kysely"
 import { parseResource } from "../lifecycle/claims.ts"
 import type { Task } from "../lifecycle/task.ts"
 import { makeArchive } from "./archive.ts"
 import type { Dialect, Run } from "./dialect.ts"
-import { taskOf } from "./rows.ts"
+import { compileFrequent, type Frequent } from "./frequent.ts"
+import { type StoredTask, taskOf } from "./rows.ts"
 import type { Site } from "./site.ts"
 import { type Tables, unread } from "./tables.ts"
 
 type Found = Effect.Effect<ReadonlyMap<string, number>, SqlError>
 
-const smallPayloadBytes = 4096
-const payloadColumns = ["request_payload", "dispatch_payload", "result_payload"] as const
-/** Both databases know a value's length in bytes without reading it. */
-const smallPayloads = payloadColumns.map((name) =>
-  sql.raw<string>(`case when octet_length(${name}) > ${smallPayloadBytes} then '${unread}' else ${name} end`).as(name),
-)
-
 /** The reads that the writer makes under its lock, and the sweeper and the API without it. */
-export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run) => {
+export const makeLookups = (db: Kysely<Tables>, dialect: Dialect) => {
+  const frequent = compileFrequent(db, dialect.list)
+  return (run: Run) => lookupsOn(db, dialect, frequent, run)
+}
+
+const lookupsOn = (db: Kysely<Tables>, { list, listParameter }: Dialect, frequent: Frequent, run: Run) => {
+  const runWith = <Row>(query: CompiledQuery<Row>, ...lists: ReadonlyArray<ReadonlyArray<string | number>>) =>
+    run<Row>({ ...query, parameters: lists.map(listParameter) })
   const rows = <Row>(query: Compilable<Row>) => run(query.compile())
   const ids = (query: Compilable<{ id: number }>) => Effect.map(rows(query), (found) => found.map(({ id }) => id))
 
@@ -43,14 +44,8 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
 
   const tasks = (wanted: ReadonlyArray<number>, { payloads = true }: { payloads?: boolean | "small" } = {}) => {
     if (wanted.length === 0) return Effect.succeed([])
-    const query = db
-      .selectFrom(list(wanted))
-      .innerJoin("task", "task.id", "list.value")
-      .innerJoin("task_state", "task_state.id", "list.value")
-      .select(["spec", "state"])
-      .$if(payloads === true, (full) => full.select(payloadColumns))
-      .$if(payloads === "small", (light) => light.select(smallPayloads))
-    return Effect.map(rows(query), (found) => found.map(taskOf))
+    const query = payloads === "small" ? frequent.small : payloads ? frequent.whole : frequent.bare
+    return Effect.map(runWith<StoredTask>(query, wanted), (found) => found.map(taskOf))
   }
 
   return {
@@ -87,25 +82,7 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
         lastOnCarrier: new Map<string, number>(),
       }
       if (carriers.length === 0) return Effect.succeed(earlier)
-      // By content: the latest that is not CANCELLED. By carrier: the latest that holds it, with the bounds and the
-      // order spelt so that PostgreSQL cannot walk the primary key instead.
-      const query = sql<{ map: keyof typeof earlier; value: string; id: number }>`select * from (
-          select 'byRequestKey' as map, value, (select id from task where request_key = list.value) as id
-          from ${list(requestKeys)}
-          union all
-          select 'byContentKey', value, (
-            select task.id from task cross join task_state
-            where content_key >= list.value and content_key <= list.value
-              and task_state.id = task.id and bucket not like 'CANCELLED/%'
-            order by content_key desc, task.id desc limit 1)
-          from ${list(contentKeys)}
-          union all
-          select 'lastOnCarrier', value, (
-            select id from task_state where claim_carrier >= list.value and claim_carrier <= list.value
-            order by claim_carrier desc, id desc limit 1)
-          from ${list(carriers)}
-        ) as found where id is not null`
-      return Effect.map(run(query.compile(db)), (found) => {
+      return Effect.map(runWith(frequent.earlier, requestKeys, contentKeys, carriers), (found) => {
         for (const { map, value, id } of found) earlier[map].set(value, id)
         return earlier
       })
@@ -168,4 +145,4 @@ export const makeLookups = (db: Kysely<Tables>, list: Dialect["list"], run: Run)
   }
 }
 
-export type Lookups = ReturnType<typeof makeLookups>
+export type Lookups = ReturnType<typeof lookupsOn>

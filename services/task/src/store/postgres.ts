@@ -1,5 +1,5 @@
 import { type Database, query } from "@nl-task/sql"
-import { Effect } from "effect"
+import { Effect, identity } from "effect"
 import { type CompiledQuery, sql } from "kysely"
 import type { Dialect, Locked } from "./dialect.ts"
 import { columns, tableNames, type Tables, upsertSql, type Writes } from "./tables.ts"
@@ -78,6 +78,7 @@ export const postgresDialect = (pool: Pool): Dialect => {
     lock,
     run: <Row>({ sql: text, parameters }: CompiledQuery<Row>) =>
       query(async () => (await pool.query(text, [...parameters])).rows as Array<Row>),
+    listParameter: identity,
     list: (values) => {
       const type = sql.raw(typeof values[0] === "number" ? "bigint" : "text")
       return sql<{ value: (typeof values)[number] }>`(select unnest(${values}::${type}[]) as value)`.as("list")

@@ -7,6 +7,8 @@ import { columns, tableNames, type Tables, upsertSql, type Writes } from "./tabl
 
 const attempt = <A>(run: () => A) => Effect.try({ try: run, catch: toSqlError })
 
+const listParameter: Dialect["listParameter"] = (values) => JSON.stringify(values)
+
 export const sqliteDialect = (sqlite: Database): Dialect => {
   const run = <Row>(query: CompiledQuery<Row>) =>
     attempt(() =>
@@ -35,7 +37,8 @@ export const sqliteDialect = (sqlite: Database): Dialect => {
 
   return {
     run,
-    list: (values) => sql<{ value: (typeof values)[number] }>`json_each(${JSON.stringify(values)})`.as("list"),
+    list: (values) => sql<{ value: (typeof values)[number] }>`json_each(${listParameter(values)})`.as("list"),
+    listParameter,
     lock: Effect.acquireRelease(
       attempt(() => sqlite.query("begin immediate").run()),
       () => Effect.sync(rollBack),

@@ -74,7 +74,8 @@ const writesOf = ({ now, site, tasks, siteEvents, notices, minutes }: Changes) =
 export const makeStore = (database: Database<Tables>) => {
   const { db } = database
   const dialect = database.kind === "sqlite" ? sqliteDialect(database.sqlite) : postgresDialect(database.pool)
-  const lookups = makeLookups(db, dialect.list, dialect.run)
+  const lookupsOn = makeLookups(db, dialect)
+  const lookups = lookupsOn(dialect.run)
   const readSite = db.selectFrom("site").select("state").compile()
   const site = Effect.map(dialect.run(readSite), ([row]) => parseSite(row?.state ?? "{}"))
 
@@ -83,7 +84,7 @@ export const makeStore = (database: Database<Tables>) => {
     Effect.scoped(
       Effect.gen(function* () {
         const locked = yield* dialect.lock
-        const underLock = makeLookups(db, dialect.list, locked.run)
+        const underLock = lookupsOn(locked.run)
         const found = yield* Effect.exit(read(underLock))
         const row = yield* locked.site
         if (row.schema_version !== schemaVersion) return yield* newerSchema()
