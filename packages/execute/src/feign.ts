@@ -1,5 +1,5 @@
 import { limits, TaskCallback } from "@nl-task/contracts"
-import { errorOf, errorResponse, parseJson, type RpcError, rpcError, traced } from "@nl-task/grpc"
+import { collect, errorOf, errorResponse, parseJson, type RpcError, rpcError, traced } from "@nl-task/grpc"
 import { Effect, Predicate } from "effect"
 import type { Guard } from "./access.ts"
 import { isOutcome, readCallback } from "./callback.ts"
@@ -20,22 +20,10 @@ export type FeignEndpoint = (request: FeignRequest) => Effect.Effect<FeignReply>
 
 const tooLarge = () => rpcError("MESSAGE_TOO_LARGE", `The body is larger than ${limits.messageBytes} bytes`)
 
-/** Stops at the limit, whatever the length that was announced. Undefined past it. */
-const collect = async (body: FeignRequest["body"]) => {
-  const chunks: Array<Uint8Array> = []
-  let size = 0
-  for await (const chunk of body ?? []) {
-    size += chunk.length
-    if (size > limits.messageBytes) return undefined
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
-}
-
 const readMessage = Effect.fnUntraced(function* ({ headers, body }: FeignRequest) {
   if (Number(headers.get("content-length")) > limits.messageBytes) return yield* tooLarge()
   const bytes = yield* Effect.tryPromise({
-    try: () => collect(body),
+    try: () => collect(body, (size) => size <= limits.messageBytes),
     catch: () => rpcError("MALFORMED_REQUEST", "The body did not arrive whole"),
   })
   if (!bytes) return yield* tooLarge()

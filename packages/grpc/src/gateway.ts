@@ -1,5 +1,6 @@
 import { limits } from "@nl-task/contracts"
 import { Effect, FiberSet, Function, Result, type Scope, Stream } from "effect"
+import { collect } from "./collect.ts"
 import { decodeJson, parseJson } from "./decode.ts"
 import { Intake, isLarge, overloaded, type Room, withRoom } from "./intake.ts"
 import { describeMethod, jsonCodecOf } from "./registry.ts"
@@ -43,18 +44,16 @@ const cutOff = () => rpcError("MALFORMED_REQUEST", "The body did not arrive whol
 /** Takes room as the chunks arrive, and keeps nothing once it has refused them. */
 const readChunks = async (request: Request, room: Room): Promise<Result.Result<Uint8Array, RpcError>> => {
   using taken = new DisposableStack()
-  const chunks: Array<Uint8Array> = []
-  let size = 0
-  for await (const chunk of request.body ?? []) {
-    chunks.push(chunk)
-    size += chunk.length
-    if (size > messageBytes) return Result.fail(tooLarge())
-    if (!isLarge(size)) continue
-    const free = room.take(chunk.length)
-    if (!free) return Result.fail(overloaded())
-    taken.defer(free)
-  }
-  return Result.succeed(Buffer.concat(chunks))
+  let refusal = tooLarge
+  const bytes = await collect(request.body, (size, added) => {
+    if (size > messageBytes) return false
+    if (!isLarge(size)) return true
+    const free = room.take(added)
+    if (free) taken.defer(free)
+    else refusal = overloaded
+    return free !== undefined
+  })
+  return bytes ? Result.succeed(bytes) : Result.fail(refusal())
 }
 
 /** The body of a request, within the limit of a message. */

@@ -1,5 +1,6 @@
 export * from "./address.ts"
 export * from "./client.ts"
+export * from "./collect.ts"
 export { requestFromJson } from "./decode.ts"
 export * from "./gateway.ts"
 export { Intake, Room, withRoom } from "./intake.ts"

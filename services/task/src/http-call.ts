@@ -1,5 +1,5 @@
 import { limits } from "@nl-task/contracts"
-import { type ClientTls, currentTraceparent } from "@nl-task/grpc"
+import { type ClientTls, collect, currentTraceparent } from "@nl-task/grpc"
 import { Effect } from "effect"
 import { CallFailure } from "./call-failure.ts"
 
@@ -32,14 +32,9 @@ const readBounded = async (response: Response) => {
   const length = response.headers.get("content-length")
   const isPlain = length !== null && !response.headers.has("content-encoding")
   if (isPlain && Number(length) <= limits.replyBytes) return response.text()
-  const chunks: Array<Uint8Array> = []
-  let size = 0
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length
-    if (size > limits.replyBytes) throw new Error(`The reply is larger than ${limits.replyBytes} bytes`)
-    chunks.push(chunk)
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks))
+  const bytes = await collect(response.body, (size) => size <= limits.replyBytes)
+  if (!bytes) throw new Error(`The reply is larger than ${limits.replyBytes} bytes`)
+  return new TextDecoder().decode(bytes)
 }
 
 /**

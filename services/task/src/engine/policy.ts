@@ -3,6 +3,7 @@ import type { Driver } from "../dispatch/dispatcher.ts"
 import { pointResource, systemResource } from "../lifecycle/claims.ts"
 import type { Rules, Timing } from "../lifecycle/rules.ts"
 import type { Spec } from "../lifecycle/task.ts"
+import { perSecond } from "../per-second.ts"
 
 /** The configuration, as the rules read it. */
 export interface Policy {
@@ -72,8 +73,6 @@ export const makePolicy = (
 ): Policy => {
   const timing = timingOf(settings)
   const dates = new Intl.DateTimeFormat("en-CA", { timeZone: settings["time-zone"], dateStyle: "short" })
-  // Formatting a date costs more than deciding a command.
-  const today = { second: -1, day: "" }
   const rules = new Map<string, Map<string, Rules>>()
 
   const rulesOf = (ownerService: string, externalSystem: string): Rules => {
@@ -96,11 +95,7 @@ export const makePolicy = (
   return {
     timing,
     ...capsOf(settings),
-    dayOf: (now) => {
-      const second = Math.floor(now / 1000)
-      if (second !== today.second) Object.assign(today, { second, day: dates.format(now).replaceAll("-", "") })
-      return today.day
-    },
+    dayOf: perSecond((now) => dates.format(now).replaceAll("-", "")),
     rulesFor: ({ ownerService, externalSystem }) =>
       rules
         .getOrInsertComputed(ownerService, () => new Map())

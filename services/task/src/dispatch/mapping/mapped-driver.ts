@@ -3,6 +3,7 @@ import { DateTime, Effect, identity, Predicate, Record, Schema } from "effect"
 import { CallFailure } from "../../call-failure.ts"
 import type { ExternalSystem } from "../../config/external-system.ts"
 import { askStates, type CallMapping, type Mapping } from "../../config/mapping.ts"
+import { perSecond } from "../../per-second.ts"
 import type { Driver, OrderCall } from "../dispatcher.ts"
 import { describeReply, endpointOf, type Reply, unclearReply } from "../endpoint.ts"
 import { detailFields, maybe, toDetails } from "../order-details.ts"
@@ -56,12 +57,10 @@ export const mappedDriver = Effect.fnUntraced(function* (
   const mapping = overlay(presets[system.driver], system.mapping ?? {}) as Mapping
   const send = endpointOf(system)
   const timeZone = zoneName ?? DateTime.zoneMakeLocal()
-  const common = () => ({
-    vars: mapping.vars,
-    localTime: DateTime.formatIsoOffset(DateTime.makeZonedUnsafe(Date.now(), { timeZone }))
-      .slice(0, 19)
-      .replace("T", " "),
-  })
+  const localTime = perSecond((now) =>
+    DateTime.formatIsoOffset(DateTime.makeZonedUnsafe(now, { timeZone })).slice(0, 19).replace("T", " "),
+  )
+  const common = () => ({ vars: mapping.vars, localTime: localTime(Date.now()) })
   const bindingsOf = ({ task, callId }: OrderCall) => ({
     ...common(),
     callId,
