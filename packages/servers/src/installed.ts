@@ -8,6 +8,7 @@ const advice: Readonly<Record<string, string>> = {
   mvn: 'install Maven ("apt install maven", "brew install maven")',
   chromium: 'install it ("apt install chromium")',
   grpcurl: 'install it ("brew install grpcurl", or from conda-forge)',
+  temporal: 'install it ("brew install temporal", or temporalio-cli from conda-forge)',
   micromamba: "install it from https://mamba.readthedocs.io",
 }
 

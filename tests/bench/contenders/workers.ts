@@ -5,7 +5,7 @@ import { Effect } from "effect"
 import { post } from "../driver/http.ts"
 import type { Ledger } from "../driver/ledger.ts"
 import { fleetStub, httpOwnerStub } from "../driver/stubs.ts"
-import type { Contender } from "./contender.ts"
+import type { Contender, Running } from "./contender.ts"
 
 export const peersFolder = join(import.meta.dir, "../peers")
 
@@ -34,6 +34,12 @@ export const startWorker = Effect.fnUntraced(function* (
   return { url: `http://127.0.0.1:${port}`, pid: worker.pid() }
 })
 
+/** For a worker that takes the driver's calls itself. */
+export const callsOf = (url: string): Pick<Running, "create" | "finish"> => ({
+  create: (request) => post(`${url}/tasks`, request),
+  finish: (id) => post(`${url}/feedback`, { id, ...feedback }),
+})
+
 const onPostgres =
   (name: string, program: ReadonlyArray<string>, finalRows: string) =>
   (runtime: string): Contender => ({
@@ -42,8 +48,7 @@ const onPostgres =
       const postgres = yield* startPostgres
       const { url, pid } = yield* startWorker(ledger, [runtime, ...program], { DATABASE_URL: postgres.url })
       return {
-        create: (request) => post(`${url}/tasks`, request),
-        finish: (id) => post(`${url}/feedback`, { id, ...feedback }),
+        ...callsOf(url),
         finalCount: async () => {
           await using sql = new Bun.SQL(postgres.url, { max: 1 })
           return Number((await sql.unsafe(`select count(*) from ${finalRows}`))[0].count)

@@ -1,9 +1,10 @@
 import { basename, join } from "node:path"
-import { StartFailed, temporaryFolder } from "@nl-task/servers"
-import { Effect } from "effect"
+import { findProgram, StartFailed, temporaryFolder } from "@nl-task/servers"
+import { Console, Effect } from "effect"
 import { inNamespace } from "../contenders/namespace.ts"
 import { nameOf, nlTaskOn, type Wire } from "../contenders/nl-task.ts"
 import { restate } from "../contenders/restate.ts"
+import { temporal } from "../contenders/temporal.ts"
 import { batchedGraphile, dbos, graphile, installPeers } from "../contenders/workers.ts"
 import { compareApart, type Result } from "../driver/compare.ts"
 import type { Options } from "../options.ts"
@@ -39,9 +40,14 @@ const versionsOf = ({ peerRuntime }: Options) => ({
 
 /** The comparison itself, which peers-in-namespace.ts runs. */
 export const comparePeers = Effect.fnUntraced(function* (options: Options) {
+  const ifInstalled = yield* Effect.matchEffect(findProgram("temporal"), {
+    onSuccess: (program) => Effect.succeed([temporal(program, options.peerRuntime)]),
+    onFailure: ({ message }) => Effect.as(Console.error(`  Temporal is left out, since ${message}`), []),
+  })
   const contenders = [
     ...nlTaskOn(options.stores ?? bothStores, options),
     ...[restate, batchedGraphile, graphile, dbos].map((peer) => peer(options.peerRuntime)),
+    ...ifInstalled,
   ]
   const results = yield* compareApart(contenders, planOf(options, [1, 64, 512]))
   const byLoad = results.toSorted((a, b) => a.inFlight - b.inFlight)
@@ -52,7 +58,7 @@ export const comparePeers = Effect.fnUntraced(function* (options: Options) {
 })
 
 export const peers: Scenario = {
-  about: "beside Restate, graphile-worker and DBOS, at 1, 64 and 512 in flight",
+  about: "beside Restate, graphile-worker, DBOS and Temporal, at 1, 64 and 512 in flight",
   run: Effect.fnUntraced(function* (options) {
     yield* installPeers
     const file = join(yield* temporaryFolder("peers"), "outcome.json")
