@@ -12,7 +12,7 @@ export const faults = {
     file: "commands/cancel.ts",
     right: "step.rules.system.cancelIsFinal && step.task.out",
     wrong: "step.task.out",
-    caught: /rolled back while a vehicle/,
+    caught: /rolled back while a vehicle|but was left at/,
   },
   "the broker's acknowledgement settles a task": {
     file: "commands/callback.ts",

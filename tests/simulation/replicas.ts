@@ -66,19 +66,19 @@ export class Replicas {
   }
 
   /** A transaction runs in one go, as the lock makes it seem to other replicas. Its caller may hear of it late, or wrongly. */
-  #faultyStore() {
+  #faultyStore(isRemote: boolean) {
     const { world, checker, store } = this.#parts
     const lost = (message: string) =>
       Effect.suspend(() => (checker.count(message), Effect.fail(new SqlError({ message }))))
-    const transact = (work) =>
+    const transact = (plan) =>
       Effect.suspend(() => {
         if (world.fault(0.001)) return lost("failed commits")
-        const committed = Effect.provideService(store.transact(work), Scheduler.PreventSchedulerYield, true)
+        const committed = Effect.provideService(store.transact(plan), Scheduler.PreventSchedulerYield, true)
         return Effect.tap(committed, () =>
           world.fault(0.002) ? lost("commits that seemed to fail") : Effect.sleep(world.between(0, 100)),
         )
       })
-    return { ...store, transact }
+    return { ...store, transact, isRemote }
   }
 
   start(index: number) {
@@ -94,7 +94,8 @@ export class Replicas {
       )
     const ports = Layer.mergeAll(
       Layer.succeed(Settings, settings),
-      Layer.succeed(Store, this.#faultyStore()),
+      // One lets its calls and replies out as on PostgreSQL, the other as on SQLite.
+      Layer.succeed(Store, this.#faultyStore(index === 1)),
       Layer.succeed(Dispatcher, port(systems)),
       Layer.succeed(CallbackTransport, port(owners)),
     )

@@ -83,6 +83,8 @@ const play = (seed: number, tasks: number, settings, store) => {
   )
   if (!isBroken()) checker.drained(listed)
   if (!isDrained) checker.violation("The overview still shows open tasks or attention after an hour of calm")
+  const { moves } = Effect.runSync(store.site)
+  if (isDrained && Object.keys(moves).length > 0) checker.violation(`Moves are still counted: ${JSON.stringify(moves)}`)
   return {
     seed,
     tasks: checker.tasks.size,

@@ -6,6 +6,16 @@ import { callsOf, startWorker } from "./workers.ts"
 /** Lifted, so that no rate limit is what gets measured. */
 const limits = ["frontend.rps", "frontend.namespaceRPS", "history.rps", "matching.rps"]
 
+const flags = [
+  "--headless",
+  "--log-level=error",
+  "--ip=127.0.0.1",
+  "--db-filename=temporal.db",
+  "--sqlite-pragma=journal_mode=WAL",
+  "--sqlite-pragma=synchronous=FULL",
+  ...limits.map((limit) => `--dynamic-config-value=${limit}=100000`),
+]
+
 /** `program` is Temporal's CLI, which holds the server. */
 export const temporal = (program: string, runtime: string): Contender => ({
   name: "Temporal",
@@ -19,11 +29,7 @@ export const temporal = (program: string, runtime: string): Contender => ({
     }
     const server = yield* supervise({
       name: "Temporal",
-      command: [
-        ...[program, "server", "start-dev", "--headless", "--log-level=error", "--ip=127.0.0.1", `--port=${port}`],
-        ...["--db-filename=temporal.db", "--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=FULL"],
-        ...limits.map((limit) => `--dynamic-config-value=${limit}=100000`),
-      ],
+      command: [program, "server", "start-dev", `--port=${port}`, ...flags],
       cwd: yield* temporaryFolder("temporal"),
       isReady: Effect.isSuccess(Effect.tryPromise(completed)),
     })

@@ -77,14 +77,15 @@ export const makeRunner = (parts: {
     }
 
     // Their leases end together, so one timer serves them all.
-    const timeoutMs = Math.min(lane.timeoutMs, tasks[0][side].leaseUntil - startedAt)
+    const leaseMs = tasks[0][side].leaseUntil - startedAt
+    const timeoutMs = leaseMs > 0 ? Math.min(lane.timeoutMs, leaseMs) : lane.timeoutMs
     const calls = Effect.forEach(
       tasks,
       (task, index) =>
         Effect.flatMap(Effect.exit(call(lane, wholes[index] as Exit.Exit<Task, SqlError>)), (exit) => end(task, exit)),
       together,
     )
-    yield* timeoutMs > 0 ? Effect.timeoutOption(calls, timeoutMs) : calls
+    yield* Effect.timeoutOption(calls, timeoutMs)
     for (const task of open) yield* end(task, failed("unknown", `${peer} did not answer within ${timeoutMs} ms`))
   })
 }

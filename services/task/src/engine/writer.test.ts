@@ -4,16 +4,18 @@ import { SqlError } from "@nl-task/sql"
 import { Effect, Exit, Logger } from "effect"
 import { eventually, temporaryFolder, testScope } from "../../../../tests/support/index.ts"
 import { parseSettings } from "../config/load.ts"
+import { confirmedByReply } from "../lifecycle/confirmation.ts"
 import { Store } from "../store/store.ts"
 import { commandJob, createJob, noticeJob } from "./jobs.ts"
 import { makeLanes } from "./lanes.ts"
 import { directOutlet } from "./outlet.ts"
 import { makePolicy } from "./policy.ts"
+import { purgeJob } from "./purge.ts"
 import { makeWriter } from "./writer.ts"
 
 const settings = Effect.runSync(
   parseSettings(
-    "nl: { task: { callback-type: grpc, owners: { LMS: { target: 'a:1' } }, external-systems: { ACS: { driver: http, url: 'http://a' } }, time-zone: Asia/Shanghai } }",
+    "nl: { task: { callback-type: grpc, owners: { LMS: { target: 'a:1' } }, external-systems: { ACS: { driver: http, url: 'http://a' } }, points: { FULL: { cap: 1 } }, time-zone: Asia/Shanghai } }",
     "/",
   ),
 )
@@ -47,20 +49,21 @@ const newTask = (requestId = `R${++made}`) => ({
 })
 
 /** A writer on a real store, whose commits are collected. `wrap` can spoil the store's answer. */
-const startWriter = async (wrap = (transaction) => transaction) => {
+const startWriter = async (wrap = (transaction) => transaction, url?: string) => {
   const scope = testScope()
-  const store = await scope.run(Store.open(`sqlite:${(await scope.use(temporaryFolder())).path}/tasks.db`))
+  url ??= `sqlite:${(await scope.use(temporaryFolder())).path}/tasks.db`
+  const store = await scope.run(Store.open(url))
   const commits = []
   const policy = makePolicy(settings, new Map(), new Map())
   const writer = makeWriter(
-    { ...store, transact: (work) => wrap(store.transact(work)) },
+    { ...store, transact: (plan) => wrap(store.transact(plan)) },
     policy,
     makeLanes(settings, policy),
     directOutlet,
     (commit) => Effect.sync(() => void commits.push(commit)),
   )
   const start = () => scope.run(Effect.forkScoped(Effect.provide(writer.loop, Logger.layer([]))))
-  return { ...scope, store, commits, start, writer, submit: (job) => Effect.runPromiseExit(writer.submit(job)) }
+  return { ...scope, url, store, commits, start, writer, submit: (job) => Effect.runPromiseExit(writer.submit(job)) }
 }
 
 test("commands that arrive together share one commit", async () => {
@@ -111,6 +114,47 @@ test("under overload new tasks are turned away at once, and other commands still
   expect((await Promise.all(queued)).every(Exit.isSuccess)).toBe(true)
   await eventually(site.writer.isIdle)
   expect(Exit.isSuccess(await site.submit(wave()))).toBe(true)
+})
+
+const finished = { _tag: "Feedback", type: "FINISHED", externalEventId: "e1", orderName: "" }
+
+test.each([
+  ["the same writer", false],
+  ["another writer", true],
+])("the commit that frees a point admits a task that %s has blocked, with no sweep", async (_, isOther) => {
+  await using site = await startWriter()
+  await using other = await startWriter(undefined, site.url)
+  await Promise.all([site.start(), other.start()])
+  const createAt = async ({ submit }) => {
+    const request = newTask()
+    request.spec.endPointCode = "FULL"
+    return (await submit(createJob([request]))).value.success[0].task
+  }
+  // The first round leaves the writer believing that no task waits for the point.
+  await site.submit(commandJob((await createAt(site)).spec.id, finished))
+  let moving = await createAt(site)
+  for (let round = 0; round < 3; round++) {
+    const waiting = await createAt(isOther ? other : site)
+    expect(waiting.blockedBy).toEqual(["point:FULL"])
+    await site.submit(commandJob(moving.spec.id, finished))
+    ;[moving] = await site.run(site.store.lookups.tasks([waiting.spec.id]))
+    expect(moving.status).toBe("ISSUING")
+    expect((await site.run(site.store.site)).moves).toEqual({ "system:ACS": 1 })
+  }
+})
+
+test("a command that shares its commit with the purge of its task finds no task", async () => {
+  await using site = await startWriter()
+  await site.start()
+  const { id } = (await site.submit(createJob([newTask()]))).value.success[0].task.spec
+  await site.submit(commandJob(id, { _tag: "Dispatched", attempt: 1, outcome: "accepted" }))
+  await site.submit(commandJob(id, finished))
+  const confirmation = confirmedByReply({ _tag: "Handled", eventId: `${id}:FINISH` })
+  const { task } = (await site.submit(commandJob(id, { _tag: "Confirm", confirmation }))).value.success
+  const late = commandJob(id, { ...finished, type: "CANCELLED", externalEventId: "e2" })
+  const [feedback, purged] = await Promise.all([late, purgeJob([task])].map(site.submit))
+  expect([feedback.value.failure?.reason, purged.value]).toEqual(["TASK_NOT_FOUND", 1])
+  expect(await site.run(site.store.events(0, 10))).toEqual([])
 })
 
 test("a task number carries the date in the site's zone", () => {

@@ -3,7 +3,13 @@ import { existsSync } from "node:fs"
 import { openDatabase } from "@nl-task/sql"
 import { Effect } from "effect"
 import { sql } from "kysely"
-import { freshPostgres, temporaryFolder, type TestScope, testScope } from "../../../../tests/support/index.ts"
+import {
+  eventually,
+  freshPostgres,
+  temporaryFolder,
+  type TestScope,
+  testScope,
+} from "../../../../tests/support/index.ts"
 import { onEachStore } from "../../../../tests/service/stores.ts"
 import { postgresDialect } from "./postgres.ts"
 import { Store } from "./store.ts"
@@ -109,6 +115,30 @@ onEachStore("the store", (kind) => {
     const stores = await Promise.all([1, 2, 3].map(() => scope.run(Store.open(url))))
     await Promise.all(stores.map((store) => run(Effect.replicateEffect(count(store), 30))))
     expect((await run(stores[0].site)).dayCount).toBe(90)
+  })
+
+  test("runs the reads that it sends with the request for the lock only once it has the lock", async () => {
+    await using scope = testScope()
+    const url = await freshUrl(scope)
+    const [holder, waiter] = [await scope.run(Store.open(url)), await scope.run(Store.open(url))]
+    const { db } = await scope.run(openDatabase(url))
+    const isWaiting = async () =>
+      (
+        await sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`.execute(
+          db,
+        )
+      ).rows.length > 0
+    const read = Promise.withResolvers()
+    const startWaiter = Effect.promise(() => {
+      const decide = (_, value) => Effect.succeed({ changes: undefined, value })
+      read.resolve(run(waiter.transact({ read: (lookups) => lookups.dropNotices(0, 9), decide })))
+      return eventually(isWaiting)
+    })
+    const holding = {
+      transact: (plan) => holder.transact({ ...plan, decide: (it) => Effect.andThen(startWaiter, plan.decide(it)) }),
+    }
+    await run(count(holding, { notices: [{ id: 1, at: 1, external_system: "ACS", message: "new", raw: "" }] }))
+    expect((await read.promise).value).toEqual([{ id: 1, message: "new" }])
   })
 
   test("takes the lock from a replica that freezes with it, whose commit then fails", async () => {
