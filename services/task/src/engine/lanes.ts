@@ -109,8 +109,17 @@ export interface Due {
   readonly side: Side
 }
 
+/** The heads of the backlogs, and how many slots of each lane they were read for. */
+export interface Found {
+  readonly due: ReadonlyArray<Due>
+  readonly slots: ReadonlyMap<Lane, number>
+}
+
+export const nothingFound: Found = { due: [], slots: new Map() }
+
 /** Finds as much of each backlog as there are free slots. */
-export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Effect<ReadonlyArray<Due>, SqlError> => {
+export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Effect<Found, SqlError> => {
+  const slots = new Map(lanes.all.map((lane) => [lane, lane.free]))
   const heads: Array<Effect.Effect<ReadonlyArray<Due>, SqlError>> = []
   for (const lane of lanes.all) {
     for (const queue of lane.queues) {
@@ -123,7 +132,7 @@ export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Eff
       heads.push(head)
     }
   }
-  return Effect.map(Effect.all(heads, { concurrency: "unbounded" }), Arr.flatten)
+  return Effect.map(Effect.all(heads, { concurrency: "unbounded" }), (found) => ({ due: found.flat(), slots }))
 }
 
 /** A row that was written under other rules may owe nothing now. Left as it is, it would block its queue for ever. */
@@ -142,7 +151,7 @@ export interface Leased {
 }
 
 /** Leases the batch's due calls while their lanes have slots, so that they start as soon as it commits. */
-export const leaseDueCalls = (batch: Batch, lanes: Lanes): ReadonlyArray<Leased> => {
+export const leaseDueCalls = (batch: Batch, lanes: Lanes, { slots }: Found): ReadonlyArray<Leased> => {
   const due = new Map<Lane, Array<Place & { task: Task }>>()
   for (const task of batch.tasks) {
     for (const side of ["system", "owner"] as const) {
@@ -156,11 +165,13 @@ export const leaseDueCalls = (batch: Batch, lanes: Lanes): ReadonlyArray<Leased>
   for (const [lane, places] of due) {
     const { side, queues } = lane
     const tasks: Array<Task> = []
+    // A slot that has come free since the backlog was read belongs to its head, which may be more urgent than these.
+    const free = lane.backlog.size > 0 ? (slots.get(lane) ?? 0) : lane.free
     places.sort(
       (a, b) => queues.indexOf(a.queue) - queues.indexOf(b.queue) || a.rank - b.rank || a.task.spec.id - b.task.spec.id,
     )
     for (const { task, queue } of places) {
-      if (lane.freeFor(queue, batch.now, lane.free - tasks.length) === 0) {
+      if (lane.freeFor(queue, batch.now, free - tasks.length) === 0) {
         lane.leftOver(queue)
         continue
       }

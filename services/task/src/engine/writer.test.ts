@@ -55,15 +55,17 @@ const startWriter = async (wrap = (transaction) => transaction, url?: string) =>
   const store = await scope.run(Store.open(url))
   const commits = []
   const policy = makePolicy(settings, new Map(), new Map())
+  const lanes = makeLanes(settings, policy)
   const writer = makeWriter(
     { ...store, transact: (plan) => wrap(store.transact(plan)) },
     policy,
-    makeLanes(settings, policy),
+    lanes,
     directOutlet,
     (commit) => Effect.sync(() => void commits.push(commit)),
   )
   const start = () => scope.run(Effect.forkScoped(Effect.provide(writer.loop, Logger.layer([]))))
-  return { ...scope, url, store, commits, start, writer, submit: (job) => Effect.runPromiseExit(writer.submit(job)) }
+  const submit = (job) => Effect.runPromiseExit(writer.submit(job))
+  return { ...scope, url, store, lanes, commits, start, writer, submit }
 }
 
 test("commands that arrive together share one commit", async () => {
@@ -141,6 +143,20 @@ test.each([
     expect(moving.status).toBe("ISSUING")
     expect((await site.run(site.store.site)).moves).toEqual({ "system:ACS": 1 })
   }
+})
+
+test("a slot that comes free in the middle of a commit goes to the most urgent task", async () => {
+  await using site = await startWriter()
+  await site.start()
+  const [lane] = site.lanes.all
+  lane.inFlight = lane.free
+  const urgent = newTask("urgent")
+  urgent.spec.priority = 100
+  await site.submit(createJob([urgent]))
+  await site.submit({ ...createJob([newTask("ordinary")]), prepare: () => Effect.sync(() => lane.inFlight--) })
+  const leased = () => site.commits.flatMap((commit) => commit.leased.flatMap(({ tasks }) => tasks))
+  await eventually(() => leased().length > 0)
+  expect(leased()[0].spec.bizId).toBe("urgent")
 })
 
 test("a command that shares its commit with the purge of its task finds no task", async () => {
