@@ -173,8 +173,15 @@ describe("feedback is never lost over its payload", () => {
     }
   })
 
-  test("broken Unicode, or no object at all", async () => {
-    for (const payload of [{ text: "\ud800" }, "done", [1]]) {
+  test("half of a character is replaced, and the rest is kept", async () => {
+    const task = await site.reaches(await site.create(), "ISSUED")
+    const payload = { "a\ud800": ["\udc00\\\ud83d", "😀 \\ud800"] }
+    const { resultPayload } = (await site.feedback(task, "FINISHED", { payload })).task
+    expect(resultPayload).toEqual({ "a\ufffd": ["\ufffd\\\ufffd", "😀 \\ud800"] })
+  })
+
+  test("no object at all", async () => {
+    for (const payload of ["done", [1]]) {
       const task = await site.reaches(await site.create(), "ISSUED")
       expect((await site.feedback(task, "FINISHED", { payload })).task.status).toBe("TASK_STATUS_FINISHED")
     }

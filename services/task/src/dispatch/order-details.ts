@@ -1,6 +1,7 @@
 import { identity, Option, Predicate, Schema } from "effect"
 import type { Hide } from "../call-failure.ts"
 import type { OrderDetails } from "../lifecycle/command.ts"
+import { payloadOf } from "../wire/payload.ts"
 
 /** Many a JSON library writes null for a field that is not set. */
 export const maybe = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema))
@@ -14,7 +15,7 @@ export const detailFields = {
 
 /** Nothing for a payload so deep that it overflows the stack: the report must not be lost over it. */
 const payloadText = Option.liftThrowable((payload: unknown) =>
-  Predicate.isNullish(payload) ? "" : JSON.stringify(Predicate.isObject(payload) ? payload : { value: payload }),
+  Predicate.isNullish(payload) ? "" : payloadOf(Predicate.isObject(payload) ? payload : { value: payload }),
 )
 
 /** As they came: the engine cuts them to the limits. */

@@ -28,7 +28,13 @@ const sizeFault = (text: string) =>
 export const payloadFault = (struct: Struct): string | undefined =>
   faultIn(struct, 1, true) ?? sizeFault(JSON.stringify(struct))
 
-export const payloadOf = (struct: Struct | undefined): Payload => (struct === undefined ? "" : JSON.stringify(struct))
+/** JSON.stringify escapes a surrogate only if it is half of a character, which many readers of JSON refuse. */
+const halfCharacterOrBackslash = /\\(?:(ud[89a-f]..)|\\)/g
+
+export const payloadOf = (struct: Struct | undefined): Payload =>
+  struct === undefined
+    ? ""
+    : JSON.stringify(struct).replace(halfCharacterOrBackslash, (escape, half) => (half ? "\uFFFD" : escape))
 
 /** Feedback is never lost over its payload: one that could not be passed on is replaced by a note. */
 export const fitPayload = (payload: Payload): Payload => {
