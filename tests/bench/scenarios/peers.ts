@@ -30,29 +30,31 @@ const targetsOf = (results: ReadonlyArray<Result>, wire: Wire) => {
   ].filter(({ measured }) => !Number.isNaN(measured))
 }
 
-const versionsOf = ({ peerRuntime }: Options) => ({
+const versionOf = (program: string) =>
+  [basename(program), Bun.spawnSync([program, "--version"]).stdout.toString().trim()] as const
+
+const versionsOf = (programs: ReadonlyArray<string>) => ({
   title: "Versions of the peers",
-  rows: [
-    ...Object.entries(dependencies).filter(([name]) => !name.startsWith("vega")),
-    [basename(peerRuntime), Bun.spawnSync([peerRuntime, "--version"]).stdout.toString().trim()] as const,
-  ].map(([name, version]) => ({ name, version })),
+  rows: [...Object.entries(dependencies).filter(([name]) => !name.startsWith("vega")), ...programs.map(versionOf)].map(
+    ([name, version]) => ({ name, version }),
+  ),
 })
 
 /** The comparison itself, which peers-in-namespace.ts runs. */
 export const comparePeers = Effect.fnUntraced(function* (options: Options) {
-  const ifInstalled = yield* Effect.matchEffect(findProgram("temporal"), {
-    onSuccess: (program) => Effect.succeed([temporal(program, options.peerRuntime)]),
+  const temporalIfInstalled = yield* Effect.matchEffect(findProgram("temporal"), {
+    onSuccess: (program) => Effect.succeed([program]),
     onFailure: ({ message }) => Effect.as(Console.error(`  Temporal is left out, since ${message}`), []),
   })
   const contenders = [
     ...nlTaskOn(options.stores ?? bothStores, options),
     ...[restate, batchedGraphile, graphile, dbos].map((peer) => peer(options.peerRuntime)),
-    ...ifInstalled,
+    ...temporalIfInstalled.map((program) => temporal(program, options.peerRuntime)),
   ]
   const results = yield* compareApart(contenders, planOf(options, [1, 64, 512]))
   const byLoad = results.toSorted((a, b) => a.inFlight - b.inFlight)
   return {
-    tables: [lifecycleTable("Beside the peers", byLoad), versionsOf(options)],
+    tables: [lifecycleTable("Beside the peers", byLoad), versionsOf([options.peerRuntime, ...temporalIfInstalled])],
     targets: options.wires.flatMap((wire) => targetsOf(results, wire)),
   }
 })
