@@ -109,17 +109,8 @@ export interface Due {
   readonly side: Side
 }
 
-/** The heads of the backlogs, and how many slots of each lane they were read for. */
-export interface Found {
-  readonly due: ReadonlyArray<Due>
-  readonly slots: ReadonlyMap<Lane, number>
-}
-
-export const nothingFound: Found = { due: [], slots: new Map() }
-
 /** Finds as much of each backlog as there are free slots. */
-export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Effect<Found, SqlError> => {
-  const slots = new Map(lanes.all.map((lane) => [lane, lane.free]))
+export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Effect<ReadonlyArray<Due>, SqlError> => {
   const heads: Array<Effect.Effect<ReadonlyArray<Due>, SqlError>> = []
   for (const lane of lanes.all) {
     for (const queue of lane.queues) {
@@ -132,7 +123,7 @@ export const findDue = (lookups: Lookups, lanes: Lanes, now: number): Effect.Eff
       heads.push(head)
     }
   }
-  return Effect.map(Effect.all(heads, { concurrency: "unbounded" }), (found) => ({ due: found.flat(), slots }))
+  return Effect.map(Effect.all(heads, { concurrency: "unbounded" }), Arr.flatten)
 }
 
 /** A row that was written under other rules may owe nothing now. Left as it is, it would block its queue for ever. */
@@ -150,9 +141,24 @@ export interface Leased {
   readonly tasks: Arr.NonEmptyReadonlyArray<Task>
 }
 
+type Call = Place & { readonly task: Task }
+
+/**
+ * How many of a lane's sorted calls are known to come before the part of its backlog that was not read. There may be
+ * slots for more, if a call has ended or a head has been cancelled since the reading.
+ */
+const aheadOfBacklog = (lane: Lane, calls: ReadonlyArray<Call>, heads: ReadonlyArray<Due>): number => {
+  const first = lane.queues.findIndex((queue) => lane.backlog.has(queue))
+  if (first === -1) return calls.length
+  const read = new Set(heads.map(({ id }) => id))
+  const isAhead = ({ queue, task }: Call) =>
+    lane.queues.indexOf(queue) < first || (queue === lane.queues[first] && read.has(task.spec.id))
+  return calls.findLastIndex(isAhead) + 1
+}
+
 /** Leases the batch's due calls while their lanes have slots, so that they start as soon as it commits. */
-export const leaseDueCalls = (batch: Batch, lanes: Lanes, { slots }: Found): ReadonlyArray<Leased> => {
-  const due = new Map<Lane, Array<Place & { task: Task }>>()
+export const leaseDueCalls = (batch: Batch, lanes: Lanes, heads: ReadonlyArray<Due>): ReadonlyArray<Leased> => {
+  const due = new Map<Lane, Array<Call>>()
   for (const task of batch.tasks) {
     for (const side of ["system", "owner"] as const) {
       const place = placeOf(task, side, batch.policy.rulesFor(task.spec))
@@ -165,13 +171,12 @@ export const leaseDueCalls = (batch: Batch, lanes: Lanes, { slots }: Found): Rea
   for (const [lane, places] of due) {
     const { side, queues } = lane
     const tasks: Array<Task> = []
-    // A slot that has come free since the backlog was read belongs to its head, which may be more urgent than these.
-    const free = lane.backlog.size > 0 ? (slots.get(lane) ?? 0) : lane.free
     places.sort(
       (a, b) => queues.indexOf(a.queue) - queues.indexOf(b.queue) || a.rank - b.rank || a.task.spec.id - b.task.spec.id,
     )
-    for (const { task, queue } of places) {
-      if (lane.freeFor(queue, batch.now, free - tasks.length) === 0) {
+    const ahead = aheadOfBacklog(lane, places, heads)
+    for (const [index, { task, queue }] of places.entries()) {
+      if (index >= ahead || lane.freeFor(queue, batch.now, lane.free - tasks.length) === 0) {
         lane.leftOver(queue)
         continue
       }

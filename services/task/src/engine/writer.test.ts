@@ -118,6 +118,7 @@ test("under overload new tasks are turned away at once, and other commands still
   expect(Exit.isSuccess(await site.submit(wave()))).toBe(true)
 })
 
+const cancel = { _tag: "Cancel", reason: "", actor: "" }
 const finished = { _tag: "Feedback", type: "FINISHED", externalEventId: "e1", orderName: "" }
 
 test.each([
@@ -145,18 +146,26 @@ test.each([
   }
 })
 
-test("a slot that comes free in the middle of a commit goes to the most urgent task", async () => {
+test.each([
+  ["a call ends in the middle of a commit", "first"],
+  ["the head of the backlog is cancelled", "second"],
+])("when %s, the slot goes to the most urgent task", async (_, expected) => {
   await using site = await startWriter()
   await site.start()
   const [lane] = site.lanes.all
   lane.inFlight = lane.free
-  const urgent = newTask("urgent")
-  urgent.spec.priority = 100
-  await site.submit(createJob([urgent]))
-  await site.submit({ ...createJob([newTask("ordinary")]), prepare: () => Effect.sync(() => lane.inFlight--) })
-  const leased = () => site.commits.flatMap((commit) => commit.leased.flatMap(({ tasks }) => tasks))
+  const urgent = [newTask("first"), newTask("second")]
+  for (const { spec } of urgent) spec.priority = 100
+  const { id } = (await site.submit(createJob(urgent))).value.success[0].task.spec
+  const ordinary = createJob([newTask("ordinary")])
+  if (expected === "first") await site.submit({ ...ordinary, prepare: () => Effect.sync(() => lane.inFlight--) })
+  else {
+    lane.inFlight--
+    await Promise.all([commandJob(id, cancel), ordinary].map(site.submit))
+  }
+  const leased = () => site.commits.flatMap((commit) => commit.leased.filter((one) => one.lane === lane))
   await eventually(() => leased().length > 0)
-  expect(leased()[0].spec.bizId).toBe("urgent")
+  expect(leased()[0].tasks.map(({ spec }) => spec.bizId)).toEqual([expected])
 })
 
 test("a command that shares its commit with the purge of its task finds no task", async () => {

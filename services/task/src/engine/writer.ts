@@ -9,7 +9,7 @@ import { runAdmission } from "./admission.ts"
 import { Batch } from "./batch.ts"
 import { findEarlier, relatedIds } from "./creation.ts"
 import { type Job, Unavailable, weightOf } from "./job.ts"
-import { dropStale, findDue, type Lanes, type Leased, leaseDueCalls, nothingFound } from "./lanes.ts"
+import { dropStale, findDue, type Lanes, type Leased, leaseDueCalls } from "./lanes.ts"
 import type { Outlet } from "./outlet.ts"
 import type { Policy } from "./policy.ts"
 import { Recall } from "./recall.ts"
@@ -62,7 +62,7 @@ export const makeWriter = (
           {
             earlier: findEarlier(lookups, creates),
             tasks: lookups.tasks(readEarly, { payloads: "small" }),
-            heads: state.isLeasing && !isAlone ? findDue(lookups, lanes, now) : Effect.succeed(nothingFound),
+            due: state.isLeasing && !isAlone ? findDue(lookups, lanes, now) : Effect.succeed([]),
           },
           { concurrency: "unbounded" },
         ),
@@ -70,23 +70,23 @@ export const makeWriter = (
 
     const decide = Effect.fnUntraced(function* (
       transaction: Transaction,
-      { earlier, tasks, heads }: Effect.Success<ReturnType<typeof read>>,
+      { earlier, tasks, due }: Effect.Success<ReturnType<typeof read>>,
     ) {
       // Read under the lock, so that time never runs backwards from one commit to the next.
       const now = yield* Clock.currentTimeMillis
       const batch = new Batch(transaction, policy, recall, now)
       for (const { prepare } of jobs) if (prepare) yield* prepare(batch)
       batch.hold(tasks)
-      yield* batch.load([...relatedIds(earlier, creates), ...ids, ...heads.due.map(({ id }) => id)])
+      yield* batch.load([...relatedIds(earlier, creates), ...ids, ...due.map(({ id }) => id)])
       yield* batch.loadClaims(jobs.flatMap(({ pointCode }) => (pointCode ? [pointResource(pointCode)] : [])))
       const replies = jobs.map((job) => job.run(batch, earlier))
       yield* batch.cascade()
-      dropStale(batch, heads.due)
+      dropStale(batch, due)
 
       const isContinued = state.mayUnblock && !isAlone
       if (isContinued) state.mayUnblock = false
       if (yield* runAdmission(batch, { isContinued })) state.mayUnblock = true
-      const leased = state.isLeasing ? leaseDueCalls(batch, lanes, heads) : []
+      const leased = state.isLeasing ? leaseDueCalls(batch, lanes, due) : []
       // After a failure, only a real write shows that the database takes writes again.
       if (state.failure) batch.site = { ...batch.site }
       const changes = batch.changes()
