@@ -31,6 +31,8 @@ runCommand(
       for (const [what, count] of Object.entries({ tasks: run.tasks, ...run.counts }))
         totals[what] = (totals[what] ?? 0) + count
       yield* Console.error(`seed ${run.seed}: ${totals.tasks} tasks so far`)
+      // The simulation never waits for real, so without this Ctrl-C would go unheard.
+      yield* Effect.sleep("1 millis")
     }
     yield* Console.table(totals)
     yield* Console.log("Every promise held.")
