@@ -2,7 +2,7 @@ import { availableParallelism, cpus, release, tmpdir, totalmem, type } from "nod
 import { repositoryRoot } from "@nl-task/servers"
 import { Result } from "effect"
 
-const lastLineOf = (...command: Array<string>) =>
+export const lastLineOf = (...command: Array<string>) =>
   Result.try(() => Bun.spawnSync(command, { cwd: repositoryRoot }).stdout.toString().trim().split("\n").at(-1)).pipe(
     Result.getOrUndefined,
   ) || "unknown"

@@ -9,6 +9,7 @@ import { batchedGraphile, dbos, graphile, installPeers } from "../contenders/wor
 import { compareApart, type Result } from "../driver/compare.ts"
 import type { Options } from "../options.ts"
 import { dependencies } from "../peers/package.json"
+import { lastLineOf } from "../results/machine.ts"
 import { atLeast, atMost, lifecycleTable, type Outcome } from "../results/outcome.ts"
 import { bothStores, planOf, type Scenario } from "./scenario.ts"
 
@@ -30,8 +31,7 @@ const targetsOf = (results: ReadonlyArray<Result>, wire: Wire) => {
   ].filter(({ measured }) => !Number.isNaN(measured))
 }
 
-const versionOf = (program: string) =>
-  [basename(program), Bun.spawnSync([program, "--version"]).stdout.toString().trim()] as const
+const versionOf = (program: string) => [basename(program), lastLineOf(program, "--version")] as const
 
 const versionsOf = (programs: ReadonlyArray<string>) => ({
   title: "Versions of the peers",
