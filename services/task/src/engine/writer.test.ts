@@ -146,23 +146,24 @@ test.each([
   }
 })
 
+const endCallMidway = ({ lane, ordinary }) => [{ ...ordinary, prepare: () => Effect.sync(() => lane.inFlight--) }]
+const cancelHead = ({ lane, ordinary, headId }) => {
+  lane.inFlight--
+  return [commandJob(headId, cancel), ordinary]
+}
+
 test.each([
-  ["a call ends in the middle of a commit", "first"],
-  ["the head of the backlog is cancelled", "second"],
-])("when %s, the slot goes to the most urgent task", async (_, expected) => {
+  ["a call ends in the middle of a commit", endCallMidway, "first"],
+  ["the head of the backlog is cancelled", cancelHead, "second"],
+])("when %s, the slot goes to the most urgent task", async (_, freeSlot, expected) => {
   await using site = await startWriter()
   await site.start()
   const [lane] = site.lanes.all
   lane.inFlight = lane.free
   const urgent = [newTask("first"), newTask("second")]
   for (const { spec } of urgent) spec.priority = 100
-  const { id } = (await site.submit(createJob(urgent))).value.success[0].task.spec
-  const ordinary = createJob([newTask("ordinary")])
-  if (expected === "first") await site.submit({ ...ordinary, prepare: () => Effect.sync(() => lane.inFlight--) })
-  else {
-    lane.inFlight--
-    await Promise.all([commandJob(id, cancel), ordinary].map(site.submit))
-  }
+  const headId = (await site.submit(createJob(urgent))).value.success[0].task.spec.id
+  await Promise.all(freeSlot({ lane, headId, ordinary: createJob([newTask("ordinary")]) }).map(site.submit))
   const leased = () => site.commits.flatMap((commit) => commit.leased.filter((one) => one.lane === lane))
   await eventually(() => leased().length > 0)
   expect(leased()[0].tasks.map(({ spec }) => spec.bizId)).toEqual([expected])
